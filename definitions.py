@@ -1,0 +1,25 @@
+"""The demo: every flight that left New York in 2013, checked on its way from CSV files to two reports."""
+
+import os
+from pathlib import Path
+
+import dagster as dg
+from dagster_duckdb_pandas import DuckDBPandasIOManager
+
+from dq_checks import build_asset_checks
+from examples.flights import assets as flight_assets
+
+PROJECT = Path(__file__).parent
+HOME = Path(os.environ.get("DQ_DEMO_HOME", PROJECT / ".demo"))
+HOME.mkdir(exist_ok=True)
+
+assets = dg.load_assets_from_modules([flight_assets])
+flights_job = dg.define_asset_job("flights_job")
+
+defs = dg.Definitions(
+    assets=assets,
+    asset_checks=build_asset_checks(PROJECT / "examples/flights/checks", assets=assets),
+    resources={"io_manager": DuckDBPandasIOManager(database=str(HOME / "nyc.duckdb"))},
+    jobs=[flights_job],
+    schedules=[dg.ScheduleDefinition(job=flights_job, cron_schedule="0 6 * * *")],
+)

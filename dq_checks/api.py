@@ -1,0 +1,71 @@
+"""Running checks without Dagster."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime, timezone
+from typing import Any
+
+from dateutil.parser import isoparse
+
+from dq_checks.config import ConfigSource, load_suite
+from dq_checks.engines import Engine, Location
+from dq_checks.engines.duckdb import Connection, DuckDB
+from dq_checks.errors import UsageError
+from dq_checks.results import Report
+from dq_checks.runner import run
+
+
+def run_checks(
+    config: ConfigSource,
+    database: Any,
+    *,
+    schema: str | None = None,
+    now: datetime | str | None = None,
+    select: str | Iterable[str] = (),
+    defaults: Mapping[str, Any] | None = None,
+    hide_values: bool = False,
+) -> Report:
+    """Runs checks on a database and reports on each.
+
+    Args:
+        config: A file, a folder, a dict or a `Config`, or a list of those.
+        database: The path of a DuckDB file, or an open connection.
+        schema: The schema of assets whose key has a single part.
+        now: The time of the run, in UTC unless it has a zone. By default, the clock's.
+        select: Run only these: `ASSET`, `CHECK`, `ASSET:CHECK` or `tag:TAG`, with `*` as a wildcard.
+        defaults: Options for every check that they apply to.
+        hide_values: Treat every column as sensitive.
+
+    Raises:
+        ConfigError: The config is wrong.
+        UsageError: Another argument is wrong.
+        DatabaseError: The database cannot be opened.
+    """
+    suite = load_suite(config, defaults=defaults, hide_values=hide_values)
+    checks = suite.selected([select] if isinstance(select, str) else select)
+    moment = instant(now)
+    with connect(database) as engine:
+        return Report(run(suite, checks, engine, lambda asset: Location.of_key(asset, schema), moment))
+
+
+@contextmanager
+def connect(database: Any) -> Iterator[Engine]:
+    if isinstance(database, Connection):
+        opening = DuckDB.borrow(database)
+    elif isinstance(database, str | os.PathLike):
+        opening = DuckDB.open(os.fspath(database))
+    else:
+        raise UsageError(f"a database is a path or a connection, not {type(database).__name__}")
+    with opening as engine:
+        yield engine
+
+
+def instant(now: datetime | str | None) -> datetime:
+    if now is None:
+        return datetime.now(timezone.utc)
+    try:
+        moment = now if isinstance(now, datetime) else isoparse(str(now))
+    except ValueError:
+        raise UsageError(f"'{now}' is not an ISO time, such as 2024-03-15T15:00:00Z") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)

@@ -1,0 +1,104 @@
+"""A config after loading: valid, with every default and name filled in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+
+from dq_checks.binding import Target
+from dq_checks.engines import Location
+from dq_checks.errors import Place, Problem, UsageError
+from dq_checks.expectations import Expectation
+from dq_checks.options import Options
+from dq_checks.rules import Claim
+from dq_checks.sensitivity import Sensitivity, without_values
+from dq_checks.wording import HIDDEN, counted, suggestion
+
+
+@dataclass
+class Asset:
+    key: str
+    place: Place
+    """Where the config first names it."""
+    table: Location | None = None
+    schema: str | None = None
+    storage: str | None = None
+    key_columns: list[str] = field(default_factory=list)
+    sensitive: dict[str, bool] = field(default_factory=dict)
+
+    def location(self, found: Location) -> Location:
+        """What the config says, completed by where the storage would put the asset."""
+        table = self.table or Location(found.table)
+        return Location(table.table, table.schema or self.schema or found.schema, table.database or found.database)
+
+
+@dataclass
+class Check:
+    asset: str
+    expectation: Expectation
+    options: Options
+    place: Place
+    others: list[str]
+    """The keys of the other assets that it reads."""
+    name: str = ""
+    is_sensitive: bool = False
+    """Its arguments name a sensitive column, so the values among them are not to be shown."""
+
+    @property
+    def claim(self) -> Claim:
+        claim = self.expectation.claim()
+        if self.is_sensitive and claim.values is not None:
+            claim = replace(claim, values=[counted(len(claim.values), "hidden value")])
+        return replace(claim, subject=self.masked(claim.subject), complement=self.masked(claim.complement))
+
+    @property
+    def expected(self) -> str:
+        """The whole expectation as a sentence."""
+        options, sentence = self.options, self.claim.sentence()
+        if options.mostly is not None:
+            sentence += f" in at least {(options.mostly * 100).normalize():f}% of rows"
+        if options.group_by:
+            sentence += f" for each {self.masked(', '.join(options.group_by))}"
+        if options.filters:
+            sentence += f" where {self.masked(' and '.join(options.filters))}"
+        return sentence
+
+    def masked(self, text: str) -> str:
+        return without_values(text, str(HIDDEN)) if self.is_sensitive else text
+
+
+@dataclass
+class Suite:
+    assets: dict[str, Asset]
+    checks: list[Check]
+    references: dict[str, str]
+    """The asset key behind each way in which the config refers to an asset."""
+    hide_values: bool = False
+    advice: list[Problem] = field(default_factory=list)
+
+    def sensitivity(self, asset: str) -> Sensitivity:
+        return Sensitivity(self.assets[asset].sensitive, self.hide_values)
+
+    def target(self, asset: str, found: Location) -> Target:
+        config = self.assets[asset]
+        return Target(config.location(found), config.key_columns, self.sensitivity(asset))
+
+    def selected(self, patterns: Iterable[str]) -> list[Check]:
+        """The checks that match any of `ASSET`, `CHECK`, `ASSET:CHECK` or `tag:TAG`, with `*` as a wildcard."""
+        names = [_selectors(check) for check in self.checks]
+        chosen: set[int] = set()
+        for pattern in patterns:
+            matching = {at for at, own in enumerate(names) if any(fnmatchcase(name, pattern) for name in own)}
+            if not matching:
+                hint = suggestion(pattern, (name for own in names for name in own))
+                raise UsageError(f"the selection '{pattern}' matches no check{hint}")
+            chosen |= matching
+        return [check for at, check in enumerate(self.checks) if at in chosen or not chosen]
+
+
+def _selectors(check: Check) -> list[str]:
+    return [
+        check.asset,
+        check.name,
+        f"{check.asset}:{check.name}",
+        *(f"tag:{tag}" for tag in check.options.tags),
+    ]

@@ -1,0 +1,113 @@
+"""The arguments `min_value`, `max_value` and `strictly`, which many kinds share."""
+
+from abc import abstractmethod
+from datetime import datetime, time
+from decimal import Decimal
+from typing import Any
+
+from pydantic import model_validator
+
+from dq_checks.binding import Table
+from dq_checks.expectations.base import Expectation
+from dq_checks.options import Bound
+from dq_checks.sql import FALSE, Fragment, Sql, all_of, any_of, is_null, negated, sql
+from dq_checks.sql.values import parse_number, parse_time
+
+FLOAT_SLACK = Decimal("1e-9")
+"""The relative error within which computed floating-point aggregates are equal."""
+
+
+class Ranged(Expectation):
+    """A kind whose arguments give a range. It is combined with a class that says which arguments."""
+
+    @property
+    @abstractmethod
+    def range(self) -> "Range":
+        """Where the value must lie."""
+
+
+class Exactly(Ranged):
+    value: Bound
+
+    @property
+    def range(self) -> "Range":
+        return Range(self.value, self.value)
+
+
+class Bounded(Ranged):
+    min_value: Bound | None = None
+    max_value: Bound | None = None
+    strictly: bool = False
+
+    @model_validator(mode="after")
+    def _has_a_range(self) -> "Bounded":
+        require_range(self.min_value, self.max_value)
+        return self
+
+    @property
+    def range(self) -> "Range":
+        return Range(self.min_value, self.max_value, self.strictly)
+
+
+class Range:
+    def __init__(self, low: str | None, high: str | None, strictly: bool = False) -> None:
+        self.low = low
+        self.high = high
+        self.strictly = strictly
+
+    def __str__(self) -> str:
+        if self.low is None:
+            return f"{'below' if self.strictly else 'at most'} {self.high}"
+        if self.high is None:
+            return f"{'above' if self.strictly else 'at least'} {self.low}"
+        if self.low == self.high and not self.strictly:
+            return f"equal to {self.low}"
+        return f"{'strictly ' if self.strictly else ''}between {self.low} and {self.high}"
+
+    def contains(self, table: Table, value: Sql, like: Sql | None = None, computed: bool = False) -> Sql:
+        """Bounds take the precision of `like`. A `computed` float is allowed its rounding error."""
+        conditions = [negated(is_nan(table, value))]
+        for text, comparison in ((self.low, ">"), (self.high, "<")):
+            if text is None:
+                continue
+            bound = table.bound(text, like or value)
+            beyond = Sql("(", value, f" {comparison}{'' if self.strictly else '='} ", bound, ")")
+            if computed and value.type.is_float:
+                equal = nearly_equal(value, bound)
+                beyond = all_of(beyond, negated(equal)) if self.strictly else any_of(beyond, equal)
+            conditions += [beyond, negated(is_nan(table, bound))] if bound.has(Fragment) else [beyond]
+        return all_of(*conditions)
+
+
+def undecided(value: Sql, condition: Sql) -> Sql:
+    """Where a row has no answer: its value is NULL, or a user's SQL makes the condition NULL."""
+    return any_of(is_null(value), is_null(condition)) if condition.has(Fragment) else is_null(value)
+
+
+def is_nan(table: Table, value: Sql) -> Sql:
+    return table.dialect.is_nan(value) if value.type.is_float else FALSE
+
+
+def nearly_equal(left: Sql, right: Sql) -> Sql:
+    """Strictly within the slack, so that an infinity is near nothing but itself."""
+    return sql("({0} = {1} OR abs({0} - {1}) < {2} * greatest(abs({0}), abs({1})))", left, right, FLOAT_SLACK)
+
+
+def require_range(low: str | None, high: str | None) -> None:
+    if low is None and high is None:
+        raise ValueError("needs min_value, max_value or both")
+    if any(number is not None and number.is_nan() for number in map(parse_number, (low or "", high or ""))):
+        raise ValueError("NaN cannot be a bound")
+    (low_sort, first), (high_sort, last) = _in_order(low or ""), _in_order(high or "")
+    if low_sort and low_sort == high_sort and first > last:
+        raise ValueError(f"the lower bound {low} is above the upper bound {high}")
+
+
+def _in_order(bound: str) -> tuple[str, Any]:
+    """A sort of value, and the value. Two of one sort can be compared before the table is known."""
+    moment = parse_time(bound)
+    if moment is None:
+        number = parse_number(bound)
+        return ("" if number is None else "number"), number
+    instant = moment if isinstance(moment, datetime) else datetime.combine(moment, time.min)
+    return ("zoned" if instant.tzinfo else "local"), instant

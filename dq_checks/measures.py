@@ -1,0 +1,194 @@
+"""What can be measured: an expression over aggregates of some rows.
+
+The rows are a table's or are derived from them: groups, repeated keys, windows, a user's query. Every
+measure can write its own plain query, and keeps the structure that a planner needs to find a better one.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Literal
+
+from dq_checks.sql import (
+    BIGINT,
+    DOUBLE,
+    TRUE,
+    DataType,
+    Dialect,
+    Fragment,
+    Sql,
+    all_of,
+    joined,
+    sql,
+)
+
+Function = Literal["count", "distinct", "min", "max", "sum", "avg", "stddev", "quantile", "custom"]
+
+
+class Aggregate(Sql):
+    """One aggregate function of `argument`, over the rows where `where` holds."""
+
+    def __init__(
+        self,
+        function: Function,
+        call: Sql,
+        argument: Sql | None = None,
+        where: Sql = TRUE,
+        fraction: Decimal = Decimal(0),
+    ) -> None:
+        is_count = function in ("count", "distinct")
+        super().__init__(call, type=call.type, sensitive=False if is_count else None)
+        self.function = function
+        self.argument = argument
+        self.where = where
+        self.fraction = fraction
+
+
+def only_where(condition: Sql, value: Sql) -> Sql:
+    """NULL on other rows. Unlike FILTER, this does not evaluate the value on them."""
+    return value if condition == TRUE else sql("CASE WHEN {} THEN {} END", condition, value, type=value.type)
+
+
+def count(where: Sql = TRUE) -> Aggregate:
+    counted = Sql("*") if where == TRUE else only_where(where, Sql("1"))
+    return Aggregate("count", sql("count({})", counted, type=BIGINT), where=where)
+
+
+def distinct_count(value: Sql) -> Aggregate:
+    return Aggregate("distinct", sql("count(DISTINCT {})", value, type=BIGINT), value)
+
+
+def aggregate(function: Literal["min", "max", "sum", "avg"], value: Sql, where: Sql = TRUE) -> Aggregate:
+    is_double = function != "min" and function != "max" and value.type.is_float
+    is_double |= function == "avg" and value.type.is_exact
+    call = Sql(function, "(", only_where(where, value), ")", type=DOUBLE if is_double else value.type)
+    return Aggregate(function, call, value, where)
+
+
+def total(counts: Sql, where: Sql = TRUE) -> Sql:
+    """The sum of a column of counts, which is 0 on no rows."""
+    return sql("coalesce({}, 0)", aggregate("sum", counts, where), type=BIGINT)
+
+
+def quantile(value: Sql, fraction: Decimal, dialect: Dialect) -> Sql:
+    found = Aggregate("quantile", dialect.quantile(value, fraction), value, fraction=fraction)
+    if not value.type.is_exact:
+        return found
+    # The true value has no more decimals than this, so rounding removes the error of interpolating.
+    decimals = value.type.scale + len(f"{fraction:f}".partition(".")[2])
+    return sql("round({}, {})", found, decimals, type=DOUBLE)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`FROM source WHERE where`."""
+
+    source: Sql
+    where: Sql = TRUE
+
+    def narrowed(self, condition: Sql) -> "Rows":
+        # Engines reorder the terms of an AND, but a filter may be there to keep a cast from failing.
+        guarded = only_where(self.where, condition) if condition.has(Fragment) else condition
+        return replace(self, where=all_of(self.where, guarded))
+
+    def select(self, *values: Sql, group_by: Sequence[Sql] = ()) -> Sql:
+        query = sql("SELECT {} FROM {}", joined(values), self.source)
+        if self.where != TRUE:
+            query = sql("{} WHERE {}", query, self.where)
+        return sql("{} GROUP BY {}", query, joined(group_by)) if group_by else query
+
+    def grouped(self, keys: Sequence[Sql], *values: "Named") -> "Rows":
+        """One row per group, with the columns `key_columns(keys)` and the values."""
+        columns = [*key_columns(keys), *values]
+        return subquery(self.select(*(column.definition for column in columns), group_by=keys))
+
+    def extended(self, alias: Sql, *values: "Named") -> "Rows":
+        """The same rows with more columns, which may hold window functions."""
+        return subquery(self.select(Sql("*"), *(value.definition for value in values)), alias)
+
+    def window(self, call: Sql, keys: Sequence[Sql] = (), order: Sequence[Sql] = (), frame: str = "") -> Sql:
+        clauses = [sql("PARTITION BY {}", joined(keys))] if keys else []
+        clauses += [sql("ORDER BY {}", joined(order))] if order else []
+        clauses += [Sql(frame)] if frame else []
+        return sql("{} OVER ({})", call, joined(clauses, " "), type=call.type)
+
+
+class Named(Sql):
+    """A column of derived rows. It reads as its name and keeps the type and sensitivity of its value."""
+
+    def __init__(self, name: str, value: Sql, type: DataType | None = None) -> None:
+        super().__init__(f"dq_{name}", type=type or value.type, sensitive=value.sensitive)
+        self.name = name
+        self.value = value
+        self.definition = Sql(value, " AS ", self.text)
+
+
+def key_columns(keys: Sequence[Sql]) -> list[Named]:
+    return [Named(f"key_{position}", key) for position, key in enumerate(keys, 1)]
+
+
+def subquery(query: Sql, alias: Sql | None = None) -> Rows:
+    return Rows(sql("({}) AS {}", query, alias or Sql("dq_rows")))
+
+
+def stacked(*sides: tuple[Rows, Sequence[Sql]]) -> tuple[Rows, list[Named]]:
+    """Rows under each other, and their columns. Grouping these matches keys null-safely on every engine."""
+    columns = [
+        Named(f"stacked_{position}", Sql(*values), values[0].type)
+        for position, values in enumerate(zip(*(values for _, values in sides), strict=True), 1)
+    ]
+    selects = [
+        rows.select(*(sql("{} AS {}", value, column) for value, column in zip(values, columns, strict=True)))
+        for rows, values in sides
+    ]
+    return subquery(joined(selects, " UNION ALL ")), columns
+
+
+OCCURRENCES = Named("occurrences", count())
+
+
+class Repeats(Sql):
+    """A source with one row for each key that occurs more than once: its `key_columns` and `OCCURRENCES`."""
+
+    def __init__(self, rows: Rows, keys: Sequence[Sql]) -> None:
+        columns = (column.definition for column in [*key_columns(keys), OCCURRENCES])
+        super().__init__("(", rows.select(*columns, group_by=keys), " HAVING count(*) > 1) AS dq_rows")
+        self.rows = rows
+        self.keys = keys
+
+
+class HasParent(Sql):
+    """Whether a row's keys occur among the parent's keys."""
+
+    def __init__(self, keys: Sequence[Sql], parent: Rows, parent_keys: Sequence[Sql]) -> None:
+        columns = key_columns(parent_keys)
+        matches = [sql("{} = {}", column, key) for column, key in zip(columns, keys, strict=True)]
+        candidates = subquery(parent.select(*(column.definition for column in columns)))
+        super().__init__("EXISTS (", replace(candidates, where=all_of(*matches)).select(Sql("1")), ")")
+        self.keys = keys
+        self.parent = parent
+        self.parent_keys = parent_keys
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One value: an expression over aggregates of the rows."""
+
+    rows: Rows
+    value: Sql
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Rows to show to a person, under the given headings."""
+
+    rows: Rows
+    columns: Mapping[str, Sql]
+    order: Sequence[Sql] = ()
+
+    def query(self, dialect: Dialect) -> Sql:
+        headings = {dialect.identifier(heading): value for heading, value in self.columns.items()}
+        query = self.rows.select(
+            *(value if value == name else sql("{} AS {}", value, name) for name, value in headings.items())
+        )
+        return sql("{} ORDER BY {}", query, joined(self.order)) if self.order else query

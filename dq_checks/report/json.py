@@ -1,0 +1,17 @@
+"""Results as one JSON object."""
+
+import json
+from typing import Any
+
+from dq_checks.plain import plain
+from dq_checks.results import Report, Result
+
+
+def to_json(report: Report) -> str:
+    return json.dumps({"results": [_entry(result) for result in report.results]}, allow_nan=False)
+
+
+def _entry(result: Result) -> dict[str, Any]:
+    sample = [{heading: plain(value) for heading, value in row.items()} for row in result.sample]
+    observed = result.observed if isinstance(result.observed, int) else plain(result.observed)
+    return vars(result) | {"observed": observed, "sample": sample}

@@ -1,0 +1,50 @@
+"""What a run of checks returns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Status = Literal["pass", "warn", "fail", "error"]
+
+
+@dataclass(frozen=True)
+class Result:
+    asset: str
+    check: str
+    status: Status
+    """`error` means that the check could not be evaluated."""
+    message: str
+    expectation: str
+    failures: int | None = None
+    """In the unit that dbt counts for this kind: rows, distinct values or groups."""
+    observed: Any = None
+    rows_evaluated: int | None = None
+    rows_failed: int | None = None
+    rows_skipped: int | None = None
+    groups_evaluated: int | None = None
+    groups_failed: int | None = None
+    groups_skipped: int | None = None
+    sample: Sequence[dict[str, Any]] = ()
+    """Some of the failing rows, values or groups."""
+    sql: str | None = None
+    """A query that returns all of them."""
+
+    @property
+    def ok(self) -> bool:
+        return self.status in ("pass", "warn")
+
+
+@dataclass(frozen=True)
+class Report:
+    results: list[Result]
+    """In the order of the config."""
+
+    @property
+    def ok(self) -> bool:
+        """Nothing failed, and everything could be evaluated. Warnings are allowed."""
+        return all(result.ok for result in self.results)
+
+    @property
+    def counts(self) -> Counter[Status]:
+        return Counter(result.status for result in self.results)

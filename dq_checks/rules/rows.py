@@ -1,0 +1,175 @@
+"""Rules that every row must meet."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal
+
+from dq_checks.binding import Table
+from dq_checks.measures import (
+    OCCURRENCES,
+    HasParent,
+    Listing,
+    Measure,
+    Named,
+    Repeats,
+    Rows,
+    count,
+    key_columns,
+    total,
+)
+from dq_checks.rules.base import Claim, Counts, Finding, Judging, Rule, beside
+from dq_checks.sql import FALSE, Sql, all_of, any_null, any_of, negated, sql
+from dq_checks.wording import counted
+
+
+@dataclass
+class RowRule(Rule):
+    """`holds` must be true of each row. It may be NULL only on rows that are `missing` their value."""
+
+    table: Table
+    shown: dict[str, Sql]
+    holds: Sql
+    missing: Sql = FALSE
+    nulls: Literal["skip", "fail"] = "skip"
+    counts_values: bool = False
+    """Failures are the distinct bad values of the shown columns, not the bad rows."""
+    over: Rows | None = None
+    """The table's rows with more columns, where `holds` needs those."""
+
+    @property
+    def rows(self) -> Rows:
+        return self.over or self.table.rows
+
+    @cached_property
+    def skipped(self) -> Sql:
+        return self.missing if (self.table.options.nulls or self.nulls) == "skip" else FALSE
+
+    @cached_property
+    def fails(self) -> Sql:
+        """Never NULL. Counts and samples both come from this."""
+        if self.skipped == FALSE:
+            return any_of(self.missing, negated(self.holds))
+        return all_of(negated(self.missing), negated(self.holds))
+
+    def judge(self, claim: Claim) -> Judging:
+        if self.table.groups:
+            return (yield from self._judge_groups(claim))
+        rows, skipped, failed = yield [
+            Measure(self.rows, count()),
+            Measure(self.rows, count(self.skipped)),
+            Measure(self.rows, count(self.fails)),
+        ]
+        counts = Counts(rows - skipped, failed, skipped)
+        if failed and self.counts_values:
+            (values,) = yield [Measure(self._bad_values(), count())]
+            return self._finding(claim, counts, values, f" ({counted(values, 'distinct value')})")
+        return self._finding(claim, counts, failed)
+
+    def _finding(self, claim: Claim, rows: Counts, failures: int, detail: str = "") -> Finding:
+        if not rows.evaluated:
+            return _nothing_evaluated(claim, rows)
+        failed, mostly = rows.failed or 0, self.table.options.mostly
+        tolerated = mostly is not None and rows.evaluated - failed >= mostly * rows.evaluated
+        message = claim.tally(failed, rows.evaluated, "row") + detail
+        if failed and mostly is not None:
+            message += f", {'within' if tolerated else 'more than'} the {_percent(1 - mostly)} allowed"
+        return Finding(failures, failures, message, rows, tolerated=tolerated)
+
+    def _judge_groups(self, claim: Claim) -> Judging:
+        groups, evaluated, failed, skipped, group_fails = self._groups()
+        *row_counts, all_groups, measured, failing = yield [
+            *(Measure(groups, total(column)) for column in (evaluated, failed, skipped)),
+            Measure(groups, count()),
+            Measure(groups, count(sql("{} > 0", evaluated))),
+            Measure(groups, count(group_fails)),
+        ]
+        rows = Counts(*row_counts)
+        if not measured:
+            return _nothing_evaluated(claim, rows)
+        message = f"{claim.tally(failing, measured, 'group')} ({counted(rows.failed or 0, 'failing row')})"
+        return Finding(failing, failing, message, rows, Counts(measured, failing, all_groups - measured))
+
+    def _groups(self) -> tuple[Rows, Named, Named, Named, Sql]:
+        evaluated = Named("evaluated", count(negated(self.skipped)))
+        failed = Named("failed", count(self.fails))
+        skipped = Named("skipped", count(self.skipped))
+        groups = self.rows.grouped(list(self.table.groups.values()), evaluated, failed, skipped)
+        mostly = self.table.options.mostly
+        group_fails = sql("({0} - {1} < {2} * {0})", evaluated, failed, 1 if mostly is None else mostly)
+        return groups, evaluated, failed, skipped, group_fails
+
+    def _bad_values(self) -> Rows:
+        return self.rows.narrowed(self.fails).grouped(list(self.shown.values()), OCCURRENCES)
+
+    def evidence(self) -> Listing:
+        if self.table.groups:
+            groups, evaluated, failed, _, group_fails = self._groups()
+            keys = key_columns(list(self.table.groups.values()))
+            columns = dict(zip(self.table.groups, keys, strict=True))
+            shown = beside(columns, rows_failed=failed, rows_evaluated=evaluated)
+            return Listing(groups.narrowed(group_fails), shown, [sql("{} DESC", failed), *keys])
+        if self.counts_values and not self.table.key:
+            return _most_frequent_first(self._bad_values(), self.shown)
+        return Listing(self.rows.narrowed(self.fails), self.table.key | self.shown)
+
+
+class UniqueRule(RowRule):
+    """No two rows have the same values in the shown columns. Failures are the repeated values."""
+
+    def __init__(self, table: Table, keys: dict[str, Sql], missing: Sql) -> None:
+        twins = Named("twins", table.rows.window(count(), [*table.groups.values(), *keys.values()]))
+        over = table.rows.extended(table.alias, twins)
+        super().__init__(table, keys, sql("({} = 1)", twins), missing, over=over)
+
+    def judge(self, claim: Claim) -> Judging:
+        if self.table.groups:
+            return (yield from super().judge(claim))
+        repeats = self._repeats()
+        rows, missing, values, failed = yield [
+            Measure(self.table.rows, count()),
+            Measure(self.table.rows, count(self.missing)),
+            Measure(repeats, count()),
+            Measure(repeats, total(OCCURRENCES)),
+        ]
+        detail = f" ({counted(values, 'repeated value')})" if values else ""
+        if self.skipped != FALSE or not missing:
+            return self._finding(claim, Counts(rows - missing, failed, missing), values, detail)
+        detail += f" ({counted(missing, 'row')} with NULL)"
+        return self._finding(claim, Counts(rows, failed + missing, 0), values + 1, detail)
+
+    def _repeats(self) -> Rows:
+        return Rows(Repeats(self.table.rows.narrowed(negated(self.missing)), list(self.shown.values())))
+
+    def evidence(self) -> Listing:
+        if self.table.groups or (self.skipped == FALSE and self.missing != FALSE):
+            return super().evidence()
+        return _most_frequent_first(self._repeats(), self.shown)
+
+
+class ReferenceRule(RowRule):
+    """The shown columns of each row occur together in the parent."""
+
+    def __init__(self, table: Table, columns: list[str], parent: Table, parent_columns: list[str]) -> None:
+        keys = [table.column(name) for name in columns]
+        holds = HasParent(keys, parent.rows, [parent.column(name) for name in parent_columns])
+        super().__init__(table, table.columns(columns), holds, any_null(*keys))
+        if parent.options.filters:
+            # Within EXISTS, a name that the parent lacks would quietly find this table's column.
+            parent.type_of(parent.rows.where)
+
+
+def _most_frequent_first(values: Rows, shown: dict[str, Sql]) -> Listing:
+    keys = key_columns(list(shown.values()))
+    columns = beside(dict(zip(shown, keys, strict=True)), rows=OCCURRENCES)
+    return Listing(values, columns, [sql("{} DESC", OCCURRENCES), *keys])
+
+
+def _nothing_evaluated(claim: Claim, rows: Counts) -> Finding:
+    reason = f"{counted(rows.skipped, 'row')} skipped for NULL" if rows.skipped else "no rows"
+    message = f"Nothing to measure ({reason}), so it is untested whether {claim.sentence()}"
+    return Finding(0, 0, message, replace(rows, evaluated=0), if_empty="pass")
+
+
+def _percent(share: Decimal) -> str:
+    return f"{(share * 100).normalize():f}%"

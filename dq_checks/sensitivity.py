@@ -1,0 +1,60 @@
+"""Decides which columns hold values that no output may show."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+_WORD_BREAK = re.compile(r"[\W_\d]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_TELLING_NAME = re.compile(
+    r"""
+    e_?mail | passw(or)?d | passphrase | passport | credit_?card | social_?security | birth_?(date|day)
+    | (api|access|private|secret)_?key | (access|auth|refresh|session)token
+    | _( (tele|cell|mobile|home|work)?phones?(number|no)? | mobile | msisdn | fax | pwd | passcode | pin | otp
+       | secrets? | token | credentials? | ssn | iban | cvv | cvc | dob | date_?of_?birth | salary | surname
+       | (first|last|full|given|family|middle|maiden)_?name
+       | (card|cc|account|routing|licen[cs]e)_?(number|num|no) | bank_?account | (tax|national)_?id
+       | ip | (ip|home|street|billing|shipping|mailing|postal)_?addr(ess)? | address(?!_(id|key|type)_) | street
+       )_
+    """,
+    re.VERBOSE,
+)
+_LITERAL = re.compile(r"'(?:[^']|'')+'|\$\$.+?\$\$|\b\d{7,}\b", re.DOTALL)
+
+
+def without_values(text: str, stand_in: str) -> str:
+    """A piece of SQL without the literals that could be someone's data."""
+    return _LITERAL.sub(stand_in, text)
+
+
+@lru_cache(maxsize=8192)
+def name_is_telling(name: str) -> bool:
+    """Whether a name says that its column holds personal data or a secret."""
+    return bool(_TELLING_NAME.search(f"_{_WORD_BREAK.sub('_', name).lower()}_"))
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """The sensitive columns of one asset."""
+
+    marks: Mapping[str, bool] = field(default_factory=dict)
+    """What the config says, by case-folded name."""
+    everything: bool = False
+
+    def covers(self, name: str, type_name: str = "") -> bool:
+        """`type_name` matters for a nested column, whose fields have names too."""
+        if self.everything:
+            return True
+        folded = name.casefold()
+        if folded in self.marks:
+            return self.marks[folded]
+        if any(marked and folded in mark.split(".") for mark, marked in self.marks.items() if "." in mark):
+            return True
+        return name_is_telling(name) or (type_name.startswith(("STRUCT", "MAP")) and name_is_telling(type_name))
+
+    def covers_text(self, text: str) -> bool:
+        """Whether a name, or any name within an expression, is sensitive. This needs no catalog."""
+        names = [text.strip('"`'), *re.findall(r'"([^"]+)"', text)]
+        if names[0].casefold() not in self.marks:
+            names += re.findall(r"\w+", re.sub(r"'[^']*'|\"[^\"]*\"", " ", text))
+        return any(map(self.covers, names))

@@ -1,0 +1,54 @@
+"""The SQL that engines spell differently. All other SQL in the package is standard."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+from dq_checks.sql.tree import Sql, joined, sql
+from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, DataType, Family
+
+
+class Dialect:
+    """DuckDB's spellings; another engine overrides those in which it differs."""
+
+    name = "duckdb"
+    """As sqlglot knows it."""
+
+    def identifier(self, *names: str) -> Sql:
+        return Sql(".".join('"' + name.replace('"', '""') + '"' for name in names))
+
+    def string(self, text: str) -> Sql:
+        pieces = ["'" + piece.replace("'", "''") + "'" for piece in text.split("\0")]
+        return Sql(pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})", type=TEXT)
+
+    def time(self, moment: date) -> Sql:
+        if not isinstance(moment, datetime):
+            return Sql(f"DATE '{moment}'")
+        return Sql(f"{'TIMESTAMPTZ' if moment.tzinfo else 'TIMESTAMP'} '{moment}'")
+
+    def cast(self, value: Sql, type: DataType) -> Sql:
+        return Sql("CAST(", value, f" AS {type.name})", type=type)
+
+    def as_text(self, value: Sql) -> Sql:
+        return value if value.type.family is Family.TEXT else self.cast(value, TEXT)
+
+    def is_nan(self, value: Sql) -> Sql:
+        return sql("({} = CAST('NaN' AS DOUBLE))", value)
+
+    def length(self, value: Sql) -> Sql:
+        return sql("length({})", self.as_text(value), type=BIGINT)
+
+    def matches(self, value: Sql, regex: str, flags: str = "") -> Sql:
+        """Whether the pattern occurs anywhere in the value. `flags` is any of i, m and s."""
+        pattern = f"(?{flags}){regex}" if flags else regex
+        return sql("regexp_matches({}, {})", self.as_text(value), self.string(pattern))
+
+    def is_in(self, value: Sql, members: list[Sql]) -> Sql:
+        return sql("({} IN ({}))", value, joined(members))
+
+    def quantile(self, value: Sql, fraction: Decimal) -> Sql:
+        # On a decimal, DuckDB would cut the interpolated value to the column's scale.
+        operand = self.cast(value, DOUBLE) if value.type.is_number else value
+        return sql("quantile_cont({}, {})", operand, fraction, type=operand.type)
+
+    def set_timezone(self, zone: str) -> Sql:
+        return sql("SET TimeZone = {}", self.string(zone))

@@ -1,0 +1,133 @@
+"""Reads the SQL that users write, without rewriting it: only a few tokens are ever exchanged."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal
+
+from dq_checks.errors import CheckError
+
+if TYPE_CHECKING:
+    from sqlglot.tokenizer_core import Token
+
+PieceKind = Literal["verbatim", "value", "now", "local_now", "today", "table", "asset"]
+
+_CLOCK_KEYWORDS: dict[str, PieceKind] = {
+    "current_date": "today",
+    "current_timestamp": "now",
+    "localtimestamp": "local_now",
+}
+_CLOCK_FUNCTIONS: dict[str, PieceKind] = {
+    **_CLOCK_KEYWORDS,
+    "today": "today",
+    "now": "now",
+    "get_current_timestamp": "now",
+    "transaction_timestamp": "now",
+    "current_localtimestamp": "local_now",
+}
+_BEFORE_A_STAR = {"SELECT", "DISTINCT", "ALL", "COMMA", "DOT", "L_PAREN"}
+
+
+class SecondStatementError(CheckError):
+    """A fragment goes on after a semicolon."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: PieceKind
+    text: str
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether this could be someone's data, which the 0 in `length(email) > 0` could not."""
+        return self.kind == "value" and len(self.text) > 2
+
+
+@dataclass(frozen=True)
+class Reading:
+    pieces: tuple[Piece, ...]
+    """The fragment, without a closing semicolon or comment."""
+    words: frozenset[str]
+    """Everything that could be a column's name, case-folded."""
+    reads_whole_rows: bool
+    """It can reach columns without naming them."""
+
+
+@lru_cache(maxsize=4096)
+def read_fragment(text: str, dialect: str = "duckdb") -> Reading:
+    tokens = _tokens_of_one_statement(text, dialect)
+    pieces: list[Piece] = []
+    position, done = 0, tokens[0].start
+    while position < len(tokens):
+        kind, length = _special(tokens, position)
+        start, end = tokens[position].start, tokens[position + length - 1].end + 1
+        if kind != "verbatim":
+            pieces += [Piece("verbatim", text[done:start]), Piece(kind, text[start:end])]
+            done = end
+        position += length
+    pieces.append(Piece("verbatim", text[done : tokens[-1].end + 1]))
+    words = frozenset(token.text.casefold() for token in tokens if not _is_value(token))
+    return Reading(tuple(pieces), words, _reads_whole_rows(tokens))
+
+
+def _tokens_of_one_statement(text: str, dialect: str) -> "list[Token]":
+    import sqlglot  # slow to import, and many configs hold no SQL
+
+    try:
+        tokens = sqlglot.tokenize(text, dialect)
+    except sqlglot.TokenError:
+        raise CheckError("the SQL has a quote or a comment that is never closed") from None
+    while tokens and _kind(tokens[-1]) == "SEMICOLON":
+        tokens.pop()
+    kinds = [_kind(token) for token in tokens]
+    if "SEMICOLON" in kinds:
+        raise SecondStatementError("holds a second statement; write a single expression or query")
+    if not tokens:
+        raise CheckError("the SQL is empty")
+    depth = 0
+    for kind in kinds:
+        depth += (kind == "L_PAREN") - (kind == "R_PAREN")
+        if depth < 0:
+            break
+    if depth:  # `a) OR (b` would escape from the brackets that it is put in
+        raise CheckError("the brackets in the SQL do not match")
+    return tokens
+
+
+def _special(tokens: "list[Token]", position: int) -> tuple[PieceKind, int]:
+    """What starts at a position, and how many tokens it takes."""
+    token = tokens[position]
+    if _is_value(token):
+        return "value", 1
+    if _kind(token) == "IDENTIFIER" or (position and _kind(tokens[position - 1]) == "DOT"):
+        return "verbatim", 1
+    word = token.text.casefold()
+    following = [_kind(later) for later in tokens[position + 1 : position + 3]]
+    if word in _CLOCK_FUNCTIONS and following == ["L_PAREN", "R_PAREN"]:
+        return _CLOCK_FUNCTIONS[word], 3
+    if word in _CLOCK_KEYWORDS:
+        return _CLOCK_KEYWORDS[word], 1
+    if word == "{" and following == ["TABLE", "R_BRACE"]:
+        return "table", 3
+    if word in ("ref", "source") and following[:1] == ["L_PAREN"]:
+        closing = next(index for index in range(position, len(tokens)) if _kind(tokens[index]) == "R_PAREN")
+        return "asset", closing - position + 1
+    return "verbatim", 1
+
+
+def _reads_whole_rows(tokens: "list[Token]") -> bool:
+    for position, token in enumerate(tokens):
+        before = tokens[max(position - 2, 0) : position]
+        if _kind(token) == "STAR" and (not before or _kind(before[-1]) in _BEFORE_A_STAR):
+            if [earlier.text.casefold() for earlier in before] != ["count", "("]:
+                return True
+        elif token.text.casefold() in ("columns", "#"):
+            return True
+    return False
+
+
+def _kind(token: "Token") -> str:
+    return token.token_type.name
+
+
+def _is_value(token: "Token") -> bool:
+    return _kind(token) == "NUMBER" or _kind(token).endswith("STRING")
