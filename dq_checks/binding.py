@@ -81,6 +81,7 @@ class Schema:
         for name, column in self.columns.items():
             self._by_folded_name.setdefault(name.casefold(), []).append(column)
         self.has_sensitive = any(column.sensitive for column in self.columns.values())
+        self.has_zoned_times = any(type.family is Family.TIMESTAMPTZ for type in stored.columns.values())
 
     def find(self, text: str) -> Column | None:
         for name in (text, unquoted(text)):

@@ -70,6 +70,16 @@ def total(counts: Sql, where: Sql = TRUE) -> Sql:
     return sql("coalesce({}, 0)", aggregate("sum", counts, where), type=BIGINT)
 
 
+def ratio(numerator: Sql, denominator: Sql) -> Sql:
+    """The float nearest to an exact number divided by a count, or NULL if the count is 0."""
+    if not numerator.type.scale:
+        return sql("(CAST({} AS DOUBLE) / nullif({}, 0))", numerator, denominator, type=DOUBLE)
+    # As a float, 0.6 / 3 is not 0.2, but 6 / 30 is.
+    unit = Sql(f"1e{numerator.type.scale}")
+    template = "(round(CAST({0} AS DOUBLE) * {2}) / (nullif({1}, 0) * {2}))"
+    return sql(template, numerator, denominator, unit, type=DOUBLE)
+
+
 def quantile(value: Sql, fraction: Decimal, dialect: Dialect) -> Sql:
     found = Aggregate("quantile", dialect.quantile(value, fraction), value, fraction=fraction)
     if not value.type.is_exact:

@@ -46,8 +46,8 @@ class _Loader:
     def read_document(self, document: Node, is_named: bool, defaults: Entries) -> None:
         if not isinstance(document.value, Mapping) and not is_named:
             return
-        entries = document.entries("a config")
         before = len(self.problems)
+        entries = document.entries("a config")
         if not any(section in entries for section in _SECTIONS) and not is_named:
             refuse_slips({k: v for k, v in entries.items() if isinstance(v.value, list)}, _SECTIONS, "a config", False)
             return

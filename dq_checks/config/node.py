@@ -62,7 +62,7 @@ class Node:
         except ValidationError as failure:
             for error in failure.errors(include_url=False):
                 node = entries.get(str(error["loc"][0]), self) if error["loc"] else self
-                node.refuse(_explained(error, what, keys_of(model) | also))
+                node.refuse(_explained(error, model, what, keys_of(model) | also))
             return None
 
 
@@ -77,14 +77,15 @@ def spellings(model: type[BaseModel], field: str) -> list[str]:
     return [str(choice) for choice in alias.choices] if isinstance(alias, AliasChoices) else [str(alias or field)]
 
 
-def _explained(error: ErrorDetails, what: str, known: frozenset[str]) -> str:
+def _explained(error: ErrorDetails, model: type[BaseModel], what: str, known: frozenset[str]) -> str:
     key = error["loc"][0] if error["loc"] else None
     if error["type"] == "extra_forbidden":
         if key in known:
             return f"{what} has '{key}' twice, under two spellings"
         return f"{what} does not take '{key}'{suggestion(str(key), known)}"
     if error["type"] == "missing":
-        return f"{what} needs '{key}'"
+        choices = next(names for field in model.model_fields if key in (names := spellings(model, field)))
+        return f"{what} needs {' or '.join(map(repr, choices))}"
     reason = error["msg"].removeprefix("Value error, ").replace(" after validation", "")
     if error["type"] != "value_error":
         reason = reason.removeprefix("Input ").removeprefix("List ").removeprefix("Value ").replace("should", "must")

@@ -6,10 +6,15 @@ from typing import ClassVar
 
 from dq_checks.binding import Table
 from dq_checks.expectations.base import READS_ROWS, ColumnExpectation
-from dq_checks.expectations.bounds import Bounded
-from dq_checks.measures import aggregate, quantile
+from dq_checks.expectations.bounds import Bounded, Range
+from dq_checks.measures import aggregate, count, quantile, ratio
 from dq_checks.rules import AggregateRule, Claim
-from dq_checks.sql import Sql, is_null
+from dq_checks.sql import FALSE, Sql, is_null, negated
+
+
+def ratio_rule(table: Table, range: Range, numerator: Sql, denominator: Sql, missing: Sql = FALSE) -> AggregateRule:
+    holds = range.contains_ratio(table, numerator, denominator)
+    return AggregateRule(table, ratio(numerator, denominator), holds, missing)
 
 
 class AggregateBetween(Bounded, ColumnExpectation):
@@ -74,6 +79,12 @@ class MeanBetween(AggregateBetween, names=["expect_column_mean_to_be_between"]):
 
     def value(self, table: Table, column: Sql) -> Sql:
         return aggregate("avg", column)
+
+    def rule(self, table: Table) -> AggregateRule:
+        column = table.column(self.column_name)
+        if not column.type.is_exact:
+            return super().rule(table)
+        return ratio_rule(table, self.range, aggregate("sum", column), count(negated(is_null(column))), is_null(column))
 
 
 class MedianBetween(AggregateBetween, names=["expect_column_median_to_be_between"]):

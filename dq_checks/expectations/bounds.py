@@ -67,16 +67,23 @@ class Range:
     def contains(self, table: Table, value: Sql, like: Sql | None = None, computed: bool = False) -> Sql:
         """Bounds take the precision of `like`. A `computed` float is allowed its rounding error."""
         conditions = [negated(is_nan(table, value))]
-        for text, comparison in ((self.low, ">"), (self.high, "<")):
-            if text is None:
-                continue
-            bound = table.bound(text, like or value)
-            beyond = Sql("(", value, f" {comparison}{'' if self.strictly else '='} ", bound, ")")
+        for comparison, bound in self._limits(table, like or value):
+            within = Sql("(", value, comparison, bound, ")")
             if computed and value.type.is_float:
                 equal = nearly_equal(value, bound)
-                beyond = all_of(beyond, negated(equal)) if self.strictly else any_of(beyond, equal)
-            conditions += [beyond, negated(is_nan(table, bound))] if bound.has(Fragment) else [beyond]
+                within = all_of(within, negated(equal)) if self.strictly else any_of(within, equal)
+            conditions += [within, negated(is_nan(table, bound))] if bound.has(Fragment) else [within]
         return all_of(*conditions)
+
+    def contains_ratio(self, table: Table, numerator: Sql, denominator: Sql) -> Sql:
+        """Exact, because nothing is divided."""
+        limits = self._limits(table, numerator)
+        return all_of(*(Sql("(", numerator, sign, bound, " * ", denominator, ")") for sign, bound in limits))
+
+    def _limits(self, table: Table, like: Sql) -> list[tuple[str, Sql]]:
+        or_equal = "" if self.strictly else "="
+        limits = ((">", self.low), ("<", self.high))
+        return [(f" {sign}{or_equal} ", table.bound(text, like)) for sign, text in limits if text is not None]
 
 
 def undecided(value: Sql, condition: Sql) -> Sql:

@@ -30,7 +30,7 @@ class NotNull(ColumnExpectation, names=["not_null", "expect_column_values_to_not
     options = JUDGES_ROWS - {"nulls"}
 
     def claim(self) -> Claim:
-        return Claim(self.column_name, "NULL").negated()
+        return Claim(self.column_name, "", "has a value", "is NULL")
 
     def rule(self, table: Table) -> RowRule:
         shown = table.columns([self.column_name])

@@ -11,7 +11,7 @@ from dq_checks.measures import Listing, Measure
 from dq_checks.results import Result
 from dq_checks.rules import Finding, Judging
 from dq_checks.runner.verdict import verdict
-from dq_checks.sql import Secret, Sql, sql
+from dq_checks.sql import Fragment, Secret, Sql, sql
 from dq_checks.wording import HIDDEN, sentence
 
 
@@ -25,6 +25,7 @@ class Evaluation:
         self._evidence: Listing | None = None
         self._sample: Sequence[dict[str, Any]] = ()
         self._reads_sensitive = check.is_sensitive
+        self._has_zoned_times = False
         self._judging = self._judge(catalog)
         self._advance(None)
 
@@ -39,6 +40,7 @@ class Evaluation:
         # An error from a view or a file can quote any column, not only those that the check reads.
         schemas = [catalog.schema(asset) for asset in (check.asset, *check.others)]
         self._reads_sensitive |= any(schema.has_sensitive and not schema.stored.is_table for schema in schemas)
+        self._has_zoned_times = any(schema.has_zoned_times for schema in schemas)
         rule = check.expectation.rule(table)
         finding = yield from rule.judge(check.claim)
         self._evidence = rule.evidence()
@@ -110,7 +112,7 @@ class Evaluation:
         query = self._evidence.query(self._dialect)
         text = query.replaced(Secret, lambda _: Sql(str(HIDDEN))).text if query.reads_sensitive else query.text
         zone = self.check.options.timezone
-        if zone != "UTC" or "TIMESTAMPTZ" in text:
+        if zone != "UTC" or (query.has(Fragment) and (self._has_zoned_times or "TIMESTAMPTZ" in text)):
             return f"{self._dialect.set_timezone(zone).text};\n{text}"
         return text
 

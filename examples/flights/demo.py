@@ -1,8 +1,6 @@
 """Runs the demo's job through Dagster and prints the verdicts. Exits 0 if it went as designed."""
 
-import shutil
 import sys
-from pathlib import Path
 
 import dagster as dg
 
@@ -39,10 +37,10 @@ def stored_result(evaluation: dg.AssetCheckEvaluation) -> Result:
 
 def main() -> int:
     print("Running flights_job in Dagster, one process per step. This takes about a minute.\n", flush=True)
-    shutil.copy(Path(__file__).with_name("dagster.yaml"), HOME)
+    settings = {"telemetry": {"enabled": False}, "python_logs": {"python_log_level": "CRITICAL"}}
     quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
     with (
-        dg.DagsterInstance.from_config(str(HOME)) as instance,
+        dg.DagsterInstance.local_temp(str(HOME), overrides=settings) as instance,
         dg.execute_job(dg.reconstructable(flights_job), instance, run_config=quiet) as run,
     ):
         results = [stored_result(evaluation) for evaluation in run.get_asset_check_evaluations()]

@@ -1,0 +1,55 @@
+expect_column_min_to_be_between:
+  arguments: {column_name: x, min_value: 1}
+  columns: {x: int}
+  passing: {rows: [1, 5], observed: 1}
+  failing: {rows: [0, 5], observed: 0, failures: 1}
+  nulls: {rows: [null, 2], status: pass, rows_evaluated: 1, rows_skipped: 1}
+  empty: {status: fail, observed: null}
+  empty_under_a_filter: {arguments: {where: x > 9}, rows: [1], status: warn}
+  empty_allowed: {arguments: {on_empty: pass}, status: pass, failures: 0}
+  empty_ignores_thresholds: {arguments: {error_if: ">5", warn_if: ">5"}, status: fail}
+
+expect_column_max_to_be_between:
+  arguments: {column_name: x, min_value: 0, max_value: 0.1}
+  columns: {x: float}
+  passing: {rows: [0, 0.1]}
+  failing: {rows: [0.2]}
+  nulls: {rows: [null], status: fail}
+  empty: {status: fail}
+  nan: {arguments: {max_value: null}, rows: [0, NaN], status: fail}
+
+expect_column_sum_to_be_between:
+  arguments: {column_name: x, min_value: 0.3, max_value: 0.3}
+  columns: {x: double}
+  passing: {rows: [0.1, 0.2]}
+  failing: {rows: [0.1, 0.2000001]}
+  nulls: {rows: [null], status: fail, observed: null}
+  empty: {status: fail}
+  infinity: {rows: [Infinity], status: fail}
+  strictly: {arguments: {strictly: true, max_value: null}, rows: [0.1, 0.2], status: fail}
+  exact: {arguments: {max_value: 10000000000000000}, columns: {x: bigint}, rows: [10000000000000000, 1], status: fail}
+  no_overflow: {arguments: {max_value: null}, columns: {x: bigint}, rows: [9223372036854775807, 1], status: pass}
+
+expect_column_mean_to_be_between:
+  - arguments: {column_name: x, min_value: 0.2, max_value: 0.2}
+    columns: {x: "decimal(4,1)"}
+    passing: {rows: [0.1, 0.2, 0.3], observed: 0.2}
+    failing: {rows: [0.1, 0.2], observed: 0.15}
+    nulls: {rows: [0.2, null], status: pass}
+    empty: {status: fail}
+    nan: {arguments: {max_value: null}, columns: {x: double}, rows: [1, NaN], status: fail}
+  - arguments: {column_name: x, min_value: 1, group_by: g}
+    columns: {g: text, x: int}
+    undefined_group: {rows: [[a, 1], [b, null]], status: pass, groups_skipped: 1, rows_skipped: 1}
+    undefined_group_warns: {arguments: {on_empty: warn}, rows: [[a, 1], [b, null]], status: warn}
+    undefined_group_fails: {arguments: {on_empty: fail}, rows: [[a, 1], [b, null]], status: fail, failures: 1}
+    all_groups_undefined: {rows: [[b, null]], status: fail}
+
+expect_column_median_to_be_between:
+  arguments: {column_name: x, min_value: 0.15, max_value: 0.15}
+  columns: {x: "decimal(4,1)"}
+  passing: {rows: [0.1, 0.2], observed: 0.15}
+  failing: {rows: [0.1, 0.2, 9], observed: 0.2}
+  nulls: {rows: [0.1, 0.2, null], status: pass}
+  empty: {status: fail}
+  large: {arguments: {max_value: 1700000000000}, columns: {x: bigint}, rows: [1700000000000, 1700000000001], status: fail}

@@ -1,0 +1,50 @@
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import duckdb
+import pytest
+
+from dq_checks import DatabaseError, run_checks
+from dq_checks.engines.duckdb import DuckDB
+
+CONFIG = {"assets": [{"name": "t", "checks": [{"not_null": {"column_name": "x"}}]}]}
+
+
+@contextmanager
+def other_process(path, read_only, seconds):
+    program = (
+        f"import duckdb, time; c = duckdb.connect({str(path)!r}, {read_only}); print(flush=True); time.sleep({seconds})"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        yield
+        process.kill()
+
+
+@pytest.fixture
+def path(tmp_path):
+    with duckdb.connect(tmp_path / "db.duckdb") as connection:
+        connection.execute("create table t as select 1 x")
+    return tmp_path / "db.duckdb"
+
+
+def test_the_file_is_opened_read_only(path):
+    with other_process(path, read_only=True, seconds=600):
+        assert run_checks(CONFIG, path).ok
+
+
+def test_a_writer_is_waited_for(path):
+    with other_process(path, read_only=False, seconds=1):
+        assert run_checks(CONFIG, path).ok
+
+
+def test_a_lock_that_never_clears_is_an_error(path):
+    refusal = pytest.raises(DatabaseError, match=r"still locked after 0\.2 seconds")
+    with other_process(path, read_only=False, seconds=600), refusal, DuckDB.open(str(path), lock_wait=0.2):
+        pass
+
+
+def test_a_connection_is_used_with_its_temporary_tables(db):
+    db.execute("create temp table t as select null::int x")
+    assert run_checks(CONFIG, db).results[0].status == "fail"

@@ -1,0 +1,83 @@
+import pytest
+
+from dq_checks import HIDDEN, run_checks
+from dq_checks.report.json import to_json
+from dq_checks.sensitivity import name_is_telling
+
+PLANTED = "planted-4711"
+
+
+def everything_shown(db, columns, checks, **arguments):
+    report = run_checks(
+        {"assets": [{"name": "t", "key": ["s"], "columns": columns, "checks": checks}]}, db, **arguments
+    )
+    assert not report.ok
+    return to_json(report) + repr(report)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"unique": {"column_name": "s"}},
+        {"not_null": {"column_name": "x"}},
+        {"not_null": {"column_name": "x", "group_by": "upper(s)"}},
+        {"not_null": {"column_name": "x", "where": f"s = '{PLANTED}'"}},
+        {"not_null": {"column_name": "s::int"}},
+        {"not_null": {"column_name": "x", "where": "s::int > 0"}},
+        {"unique": {"column_name": "s || 'x'"}},
+        {"unique": {"column_name": "concat(x, t)"}},
+        {"unique": {"column_name": "concat(*columns(*))"}},
+        {"expect_column_max_to_be_between": {"column_name": "s", "max_value": "'a'"}},
+        {"expect_column_values_to_not_be_in_set": {"column_name": "s", "value_set": [PLANTED]}},
+        {"expect_table_row_count_to_equal": {"value": 1, "group_by": "s"}},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("how", ["marked", "meta", "switch"])
+def test_no_output_shows_a_sensitive_value(db, entry, how):
+    db.execute(f"create table t as select '{PLANTED}' s, null::int x from range(2)")
+    column = {"name": "s"} | {"marked": {"sensitive": True}, "meta": {"meta": {"sensitive": True}}, "switch": {}}[how]
+    shown = everything_shown(db, [column], [entry], hide_values=how == "switch")
+    assert ("4711" not in shown) or (how == "switch" and PLANTED not in shown and "where" in str(entry))
+
+
+def test_an_error_from_a_view_hides_its_details(db):
+    db.execute(f"create table raw as select '{PLANTED}' email; create view t as select email, email::int x from raw")
+    assert PLANTED not in everything_shown(db, [], [{"not_null": {"column_name": "x"}}])
+
+
+def test_counts_and_other_columns_stay_visible(check):
+    result = check("select 7 id, 'a' email", "accepted_values: {column_name: email, values: [b]}", asset="key: id")
+    assert (result.observed, result.sample) == (1, [{"id": 7, "email": HIDDEN}])
+
+
+def test_a_telling_name_can_be_overridden(check):
+    asset = "columns: [{name: Email, sensitive: false}]"
+    result = check("select 'a' email from range(2)", "unique: {column_name: email}", asset=asset)
+    assert result.sample == [{"email": "a", "rows": 2}]
+
+
+def test_a_key_that_refers_to_a_sensitive_column_is_sensitive_in_every_check(db):
+    db.execute(f"create table t as select '{PLANTED}' s from range(2); create table users as select 'a' email")
+    checks = [
+        {"unique": {"column_name": "s"}},
+        {"relationships": {"column_name": "s", "to": "users", "field": "email"}},
+    ]
+    assert PLANTED not in everything_shown(db, [], checks)
+
+
+def test_a_struct_with_a_telling_field_is_sensitive(db):
+    db.execute(f"create table t as select {{'email': '{PLANTED}'}} s from range(2)")
+    assert PLANTED not in everything_shown(db, [], [{"unique": {"column_name": "s"}}])
+
+
+@pytest.mark.parametrize(
+    "name", ["email", "userEmail", "E-Mail", "phone2", "PHONENUMBER", "password_hash", "APIKey", "card_number", "ssn"]
+)
+def test_telling_names(name):
+    assert name_is_telling(name)
+
+
+@pytest.mark.parametrize("name", ["status", "shipping", "description", "microphone_id", "total_tokens", "address_id"])
+def test_ordinary_names(name):
+    assert not name_is_telling(name)
