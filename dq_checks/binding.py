@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
@@ -24,7 +24,7 @@ from dq_checks.sql import (
     Sql,
     all_of,
 )
-from dq_checks.sql.fragments import Piece, Reading, read_fragment
+from dq_checks.sql.fragments import Piece, Reading, read_fragment, split_list
 from dq_checks.sql.values import bound_literal, is_value, member_literal
 from dq_checks.wording import suggestion
 
@@ -127,13 +127,21 @@ class Table:
         self.dialect = catalog.engine.dialect
         self.zone = ZoneInfo(options.timezone)
 
+    @property
+    def whole(self) -> Rows:
+        return Rows(self.schema.stored.name)
+
     @cached_property
     def rows(self) -> Rows:
-        return Rows(self.schema.stored.name, all_of(*map(self.fragment, self.options.filters)))
+        return replace(self.whole, where=all_of(*map(self.fragment, self.options.filters)))
 
     @cached_property
     def groups(self) -> dict[str, Sql]:
         return self.columns(self.options.group_by)
+
+    @property
+    def group_keys(self) -> list[Sql]:
+        return list(self.groups.values())
 
     @property
     def key(self) -> dict[str, Sql]:
@@ -149,6 +157,11 @@ class Table:
         """Another asset's table, or this one afresh."""
         options = self.options.model_copy(update={"where": None, "row_condition": where, "group_by": group_by})
         return Table(self.catalog, self.catalog.references[asset] if asset else self.asset, options)
+
+    def regrouped(self, groups: dict[str, Sql]) -> "Table":
+        table = Table(self.catalog, self.asset, self.options)
+        table.groups = groups
+        return table
 
     def column(self, text: str) -> Sql:
         """A real column if the text names one, else an expression over real columns."""
@@ -166,8 +179,14 @@ class Table:
 
     def columns(self, texts: Iterable[str]) -> dict[str, Sql]:
         """Columns by the headings that they get in a sample."""
-        bound = ((text, self.column(text)) for text in texts)
+        lists = (split_list(t, self.dialect.name) if "," in t and not self.schema.find(t) else [t] for t in texts)
+        bound = ((text, self.column(text)) for items in lists for text in items)
         return {value.name if isinstance(value, Column) else text: value for text, value in bound}
+
+    def mentioned(self, text: str) -> dict[str, Sql]:
+        """The columns that a piece of SQL names."""
+        words = read_fragment(text, self.dialect.name).words
+        return {name: column for name, column in self.schema.columns.items() if name.casefold() in words}
 
     def expression(self, text: str) -> Sql:
         """A user's SQL, with the type that the engine gives it."""
@@ -175,18 +194,30 @@ class Table:
         return fragment.typed(self.type_of(fragment))
 
     def type_of(self, value: Sql) -> DataType:
-        types = self.catalog.engine.describe(Rows(self.schema.stored.name).select(value))
+        types = self.catalog.engine.describe(self.whole.select(value))
         if len(types) != 1:
             raise CheckError(f"the SQL gives {len(types)} columns where one is needed")
         return next(iter(types.values()))
 
-    def fragment(self, text: str, this: Sql | None = None) -> Sql:
-        """A user's SQL in brackets, with the run's clock and tables. `this` is what `{table}` stands for."""
+    def accepts(self, *values: Sql) -> bool:
+        """Whether the engine would take a SELECT of these values."""
+        try:
+            self.catalog.engine.describe(self.whole.select(*values))
+        except CheckError:
+            return False
+        return True
+
+    def fragment(self, text: str, this: Sql | None = None, after: Sql | None = None) -> Sql:
+        """A user's SQL in brackets, with the run's clock and tables.
+
+        `this` is what `{table}` stands for. The text may be the rest of a condition, such as `> 0`, `after` a value.
+        """
         reading = read_fragment(text, self.dialect.name)
         others = [self.other(piece.text).schema for piece in reading.pieces if piece.kind == "asset"]
         sensitive = any(schema.exposes_sensitive(reading) for schema in [self.schema, *others])
+        sensitive |= bool(after and after.sensitive)
         parts = [self._piece(piece, sensitive, this or self.schema.stored.name) for piece in reading.pieces]
-        return Fragment("(", *parts, ")", sensitive=sensitive)
+        return Fragment(sql("({} ", after) if after else "(", *parts, ")", sensitive=sensitive)
 
     def _piece(self, piece: Piece, sensitive: bool, this: Sql) -> Sql:
         if piece.kind in _CLOCK_TYPES:

@@ -1,6 +1,6 @@
 """The `dq-checks` command."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from pathlib import Path
@@ -82,6 +82,7 @@ def _refusals() -> Iterator[None]:
     try:
         yield
     except DqChecksError as error:
-        for problem in error.problems if isinstance(error, ConfigError) else [error]:
+        problems: Sequence[object] = error.problems if isinstance(error, ConfigError) else [error]
+        for problem in problems:
             typer.echo(terminal.harmless(problem), err=True)
         raise typer.Exit(2) from None

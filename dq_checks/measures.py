@@ -4,7 +4,7 @@ The rows are a table's or are derived from them: groups, repeated keys, windows,
 measure can write its own plain query, and keeps the structure that a planner needs to find a better one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
@@ -18,7 +18,9 @@ from dq_checks.sql import (
     Fragment,
     Sql,
     all_of,
+    any_of,
     joined,
+    negated,
     sql,
 )
 
@@ -80,6 +82,21 @@ def ratio(numerator: Sql, denominator: Sql) -> Sql:
     return sql(template, numerator, denominator, unit, type=DOUBLE)
 
 
+def deviation(value: Sql, dialect: Dialect) -> Sql:
+    """The sample standard deviation. It is NaN if a value is not finite, where DuckDB would raise an error."""
+    finite = dialect.is_finite(value) if value.type.is_float else TRUE
+    found = Aggregate("stddev", sql("stddev_samp({})", only_where(finite, value), type=DOUBLE), value, finite)
+    if finite == TRUE:
+        return found
+    nan = dialect.cast(dialect.string("NaN"), DOUBLE)
+    return sql("CASE WHEN {} > 0 THEN {} ELSE {} END", count(negated(finite)), nan, found, type=DOUBLE)
+
+
+def custom_aggregate(value: Sql) -> Aggregate:
+    """A user's own expression over aggregates."""
+    return Aggregate("custom", value)
+
+
 def quantile(value: Sql, fraction: Decimal, dialect: Dialect) -> Sql:
     found = Aggregate("quantile", dialect.quantile(value, fraction), value, fraction=fraction)
     if not value.type.is_exact:
@@ -112,7 +129,14 @@ class Rows:
         columns = [*key_columns(keys), *values]
         return subquery(self.select(*(column.definition for column in columns), group_by=keys))
 
-    def extended(self, alias: Sql, *values: "Named") -> "Rows":
+    def crossed(self, source: Sql) -> "Rows":
+        return replace(self, source=sql("{} CROSS JOIN {}", self.source, source))
+
+    def with_column(self, name: Sql, value: Sql) -> "Rows":
+        """One more column, under a name that a user's SQL can refer to."""
+        return subquery(self.select(Sql("*"), sql("{} AS {}", value, name)))
+
+    def extended(self, *values: "Named", alias: Sql | None = None) -> "Rows":
         """The same rows with more columns, which may hold window functions."""
         return subquery(self.select(Sql("*"), *(value.definition for value in values)), alias)
 
@@ -157,14 +181,26 @@ def stacked(*sides: tuple[Rows, Sequence[Sql]]) -> tuple[Rows, list[Named]]:
 OCCURRENCES = Named("occurrences", count())
 
 
-class Repeats(Sql):
-    """A source with one row for each key that occurs more than once: its `key_columns` and `OCCURRENCES`."""
+def conflict(varying: Sequence[Sql], over: Callable[[Sql], Sql] = lambda call: call) -> Sql:
+    """Whether the rows of a key differ in any of these values or, without any, are more than one."""
+    differences = (sql("({} <> {})", over(aggregate("min", v)), over(aggregate("max", v))) for v in varying)
+    return any_of(*differences) if varying else sql("({} > 1)", over(count()))
 
-    def __init__(self, rows: Rows, keys: Sequence[Sql]) -> None:
-        columns = (column.definition for column in [*key_columns(keys), OCCURRENCES])
-        super().__init__("(", rows.select(*columns, group_by=keys), " HAVING count(*) > 1) AS dq_rows")
+
+class Conflicts(Sql):
+    """A source with one row for each key that has a `conflict`: its `key_columns`, `OCCURRENCES` and `examples`."""
+
+    def __init__(self, rows: Rows, keys: Sequence[Sql], varying: Sequence[Sql] = ()) -> None:
         self.rows = rows
         self.keys = keys
+        self.varying = varying
+        self.examples = [
+            (Named(f"least_{position}", aggregate("min", value)), Named(f"most_{position}", aggregate("max", value)))
+            for position, value in enumerate(varying, 1)
+        ]
+        columns = [*key_columns(keys), OCCURRENCES, *(example for pair in self.examples for example in pair)]
+        query = rows.select(*(column.definition for column in columns), group_by=keys)
+        super().__init__("(", query, " HAVING ", conflict(varying), ") AS dq_rows")
 
 
 class HasParent(Sql):

@@ -22,7 +22,7 @@ def test_case(case, db):
     if result.sql:
         pasted = db.execute(result.sql).fetchall()
         assert len(pasted) >= len(result.sample)
-        assert bool(result.sample) == bool(result.rows_failed or result.groups_failed)
+        assert result.sample or not (result.rows_failed or result.groups_failed)
 
 
 def test_every_kind_has_a_passing_a_failing_a_null_and_an_empty_case():

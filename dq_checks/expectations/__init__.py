@@ -1,8 +1,27 @@
 """The kinds of check, one file for each family. Importing a family registers its kinds."""
 
-from dq_checks.expectations import aggregates, comparisons, keys, recency, row_counts, sets, text, values
+from dq_checks.expectations import (
+    aggregates,
+    comparisons,
+    completeness,
+    custom_sql,
+    distinctness,
+    formats,
+    keys,
+    order,
+    outliers,
+    recency,
+    row_counts,
+    schema,
+    sets,
+    text,
+    values,
+)
 from dq_checks.expectations.base import KINDS, Expectation, find_kind
 
-FAMILIES = [values, sets, text, keys, row_counts, aggregates, recency, comparisons]
+FAMILIES = [
+    *(values, sets, text, formats, keys, order, row_counts, aggregates, distinctness),
+    *(recency, completeness, outliers, comparisons, schema, custom_sql),
+]
 
 __all__ = ["FAMILIES", "KINDS", "Expectation", "find_kind"]

@@ -28,6 +28,11 @@ def find_kind(name: str) -> type["Expectation"] | None:
     return KINDS.get(name[prefix.end() :] if prefix else name)
 
 
+def without_numbers(expression: str) -> str:
+    """For a default name: the numbers in an expression are its thresholds, which get tuned."""
+    return re.sub(r"(?<![\w.])\d+(\.\d+)?\b", "", expression)
+
+
 class Expectation(BaseModel):
     """A kind of check. Its fields are its arguments; a subclass that is given `names` registers itself."""
 

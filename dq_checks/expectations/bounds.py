@@ -25,6 +25,11 @@ class Ranged(Expectation):
     def range(self) -> "Range":
         """Where the value must lie."""
 
+    @model_validator(mode="after")
+    def _has_a_range(self) -> "Ranged":
+        require_range(self.range.low, self.range.high)
+        return self
+
 
 class Exactly(Ranged):
     value: Bound
@@ -38,11 +43,6 @@ class Bounded(Ranged):
     min_value: Bound | None = None
     max_value: Bound | None = None
     strictly: bool = False
-
-    @model_validator(mode="after")
-    def _has_a_range(self) -> "Bounded":
-        require_range(self.min_value, self.max_value)
-        return self
 
     @property
     def range(self) -> "Range":
@@ -98,6 +98,13 @@ def is_nan(table: Table, value: Sql) -> Sql:
 def nearly_equal(left: Sql, right: Sql) -> Sql:
     """Strictly within the slack, so that an infinity is near nothing but itself."""
     return sql("({0} = {1} OR abs({0} - {1}) < {2} * greatest(abs({0}), abs({1})))", left, right, FLOAT_SLACK)
+
+
+def are_equal(table: Table, left: Sql, right: Sql) -> Sql:
+    """For computed values: floats are allowed their rounding error, and NaN equals nothing."""
+    if left.type.is_float or right.type.is_float:
+        return all_of(nearly_equal(left, right), negated(is_nan(table, left)), negated(is_nan(table, right)))
+    return sql("({} = {})", left, right)
 
 
 def require_range(low: str | None, high: str | None) -> None:

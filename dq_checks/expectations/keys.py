@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import model_validator
 
 from dq_checks.binding import Table
-from dq_checks.expectations.base import ColumnExpectation, Expectation
-from dq_checks.options import AnyCase, AssetRef, ColumnRefs
-from dq_checks.rules import Claim, ReferenceRule, UniqueRule
-from dq_checks.sql import Sql, all_of, any_null, is_null
+from dq_checks.expectations.base import JUDGES_ROWS, ColumnExpectation, Expectation
+from dq_checks.options import AnyCase, AssetRef, ColumnRefs, Expression
+from dq_checks.rules import Claim, KeyRule, ReferenceRule
+from dq_checks.sql import FALSE, Sql, all_of, any_null, is_null
 
 
 def spoken(columns: list[str]) -> str:
@@ -21,9 +21,9 @@ class Unique(ColumnExpectation, names=["unique", "expect_column_values_to_be_uni
     def claim(self) -> Claim:
         return Claim(self.column_name, "unique")
 
-    def rule(self, table: Table) -> UniqueRule:
+    def rule(self, table: Table) -> KeyRule:
         key = table.columns([self.column_name])
-        return UniqueRule(table, key, any_null(*key.values()))
+        return KeyRule(table, key, any_null(*key.values()))
 
 
 class ColumnList(Expectation):
@@ -48,9 +48,46 @@ class CompoundUnique(ColumnList, names=["expect_compound_columns_to_be_unique"],
     def claim(self) -> Claim:
         return Claim(spoken(self.column_list), "unique")
 
-    def rule(self, table: Table) -> UniqueRule:
+    def rule(self, table: Table) -> KeyRule:
         keys = table.columns(self.column_list)
-        return UniqueRule(table, keys, self.ignored(list(keys.values())))
+        return KeyRule(table, keys, self.ignored(list(keys.values())))
+
+
+class UniqueCombination(Expectation, names=["unique_combination_of_columns"], label="unique"):
+    """No combination of values occurs twice. NULL equals NULL, and no row is left out."""
+
+    options = JUDGES_ROWS - {"nulls"}
+    combination_of_columns: ColumnRefs
+    quote_columns: bool = False
+
+    def own_columns(self) -> list[str]:
+        return self.combination_of_columns
+
+    def claim(self) -> Claim:
+        return Claim(spoken(self.combination_of_columns), "unique")
+
+    def rule(self, table: Table) -> KeyRule:
+        return KeyRule(table, table.columns(self.combination_of_columns), FALSE)
+
+
+class Determines(Expectation, names=["functional_dependency"]):
+    """Rows that agree in `column_name` (one or several) agree in `determines`. Counts the keys that do not."""
+
+    column_name: ColumnRefs
+    determines: ColumnRefs
+
+    def own_columns(self) -> list[str]:
+        return [*self.column_name, *self.determines]
+
+    def name_parts(self) -> list[str]:
+        return [*self.column_name, self.label, *self.determines]
+
+    def claim(self) -> Claim:
+        return Claim(spoken(self.column_name), spoken(self.determines), "determines", "does not determine")
+
+    def rule(self, table: Table) -> KeyRule:
+        keys, dependents = table.columns(self.column_name), table.columns(self.determines)
+        return KeyRule(table, keys, any_null(*keys.values(), *dependents.values()), dependents)
 
 
 class References(Expectation, names=["relationships"]):
@@ -80,3 +117,18 @@ class References(Expectation, names=["relationships"]):
 
     def rule(self, table: Table) -> ReferenceRule:
         return ReferenceRule(table, self.column_name, self.parent(table), self.field)
+
+
+class ReferencesWhere(References, names=["relationships_where"], label="references"):
+    """As `relationships`, with a filter on each side."""
+
+    from_condition: Expression | None = None
+    to_condition: Expression | None = None
+
+    def parent(self, table: Table) -> Table:
+        return table.other(self.to, self.to_condition)
+
+    def rule(self, table: Table) -> ReferenceRule:
+        if self.from_condition:
+            table.rows = table.rows.narrowed(table.fragment(self.from_condition))
+        return super().rule(table)

@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 from dateutil.relativedelta import relativedelta
 from pydantic import BeforeValidator
 
+from dq_checks.binding import Table
 from dq_checks.errors import CheckError
+from dq_checks.sql import TIMESTAMP, TIMESTAMPTZ, Sql
 
 _ELAPSED = {
     "millisecond": timedelta(milliseconds=1),
@@ -41,3 +43,12 @@ def earlier(moment: datetime, amount: int, part: str) -> datetime:
         return (moment.astimezone(timezone.utc) - _ELAPSED[part] * amount).astimezone(moment.tzinfo)
     except (OverflowError, ValueError):
         raise CheckError(f"{amount} {part}s before now is outside the calendar") from None
+
+
+def period_of(table: Table, time: Sql, part: str) -> Sql:
+    """The start of the period that a time is in.
+
+    Days follow the local calendar. Hours follow elapsed time, so that a clock change leaves no gap.
+    """
+    has_clock_changes = part in _ELAPSED and table.options.timezone != "UTC"
+    return table.dialect.truncated(table.dialect.cast(time, TIMESTAMPTZ if has_clock_changes else TIMESTAMP), part)

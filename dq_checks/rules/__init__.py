@@ -1,8 +1,11 @@
 """The few ways of judging that all kinds of check are built from."""
 
-from dq_checks.rules.aggregates import AggregateRule, ComparisonRule
+from dq_checks.rules.aggregates import AggregateRule
 from dq_checks.rules.base import Claim, Counts, Finding, Judging, Rule
-from dq_checks.rules.rows import ReferenceRule, RowRule, UniqueRule
+from dq_checks.rules.comparisons import ComparisonRule
+from dq_checks.rules.queries import QueryRule, QueryValueRule
+from dq_checks.rules.rows import KeyRule, ReferenceRule, RowRule
+from dq_checks.rules.units import Settled, UnitRule
 
 __all__ = [
     "AggregateRule",
@@ -11,8 +14,12 @@ __all__ = [
     "Counts",
     "Finding",
     "Judging",
+    "KeyRule",
+    "QueryRule",
+    "QueryValueRule",
     "ReferenceRule",
     "RowRule",
     "Rule",
-    "UniqueRule",
+    "Settled",
+    "UnitRule",
 ]

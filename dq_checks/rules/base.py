@@ -60,13 +60,12 @@ class Finding:
     """The failures are within `mostly`."""
     if_empty: Verdict | None = None
     """Set when there was nothing to measure: the verdict, unless `on_empty` gives another."""
+    warns: bool = False
+    """The data is within the limit for failing, but past one for warning."""
+    has_examples: bool = False
+    """The rule's evidence has rows worth showing, as it has not for a single aggregate."""
     sample: Sequence[dict[str, Any]] = ()
     """For a rule that knows its evidence without a query."""
-
-    @property
-    def has_examples(self) -> bool:
-        """Whether there are rows or groups to show, as there are not for a single aggregate."""
-        return bool(self.rows.failed or self.groups.failed)
 
 
 Judging = Generator[Sequence[Measure], Sequence[Any], Finding]

@@ -8,12 +8,13 @@ from typing import Literal
 from dq_checks.binding import Table
 from dq_checks.measures import (
     OCCURRENCES,
+    Conflicts,
     HasParent,
     Listing,
     Measure,
     Named,
-    Repeats,
     Rows,
+    conflict,
     count,
     key_columns,
     total,
@@ -74,7 +75,7 @@ class RowRule(Rule):
         message = claim.tally(failed, rows.evaluated, "row") + detail
         if failed and mostly is not None:
             message += f", {'within' if tolerated else 'more than'} the {_percent(1 - mostly)} allowed"
-        return Finding(failures, failures, message, rows, tolerated=tolerated)
+        return Finding(failures, failures, message, rows, tolerated=tolerated, has_examples=failed > 0)
 
     def _judge_groups(self, claim: Claim) -> Judging:
         groups, evaluated, failed, skipped, group_fails = self._groups()
@@ -88,13 +89,14 @@ class RowRule(Rule):
         if not measured:
             return _nothing_evaluated(claim, rows)
         message = f"{claim.tally(failing, measured, 'group')} ({counted(rows.failed or 0, 'failing row')})"
-        return Finding(failing, failing, message, rows, Counts(measured, failing, all_groups - measured))
+        groups_counts = Counts(measured, failing, all_groups - measured)
+        return Finding(failing, failing, message, rows, groups_counts, has_examples=failing > 0)
 
     def _groups(self) -> tuple[Rows, Named, Named, Named, Sql]:
         evaluated = Named("evaluated", count(negated(self.skipped)))
         failed = Named("failed", count(self.fails))
         skipped = Named("skipped", count(self.skipped))
-        groups = self.rows.grouped(list(self.table.groups.values()), evaluated, failed, skipped)
+        groups = self.rows.grouped(self.table.group_keys, evaluated, failed, skipped)
         mostly = self.table.options.mostly
         group_fails = sql("({0} - {1} < {2} * {0})", evaluated, failed, 1 if mostly is None else mostly)
         return groups, evaluated, failed, skipped, group_fails
@@ -105,7 +107,7 @@ class RowRule(Rule):
     def evidence(self) -> Listing:
         if self.table.groups:
             groups, evaluated, failed, _, group_fails = self._groups()
-            keys = key_columns(list(self.table.groups.values()))
+            keys = key_columns(self.table.group_keys)
             columns = dict(zip(self.table.groups, keys, strict=True))
             shown = beside(columns, rows_failed=failed, rows_evaluated=evaluated)
             return Listing(groups.narrowed(group_fails), shown, [sql("{} DESC", failed), *keys])
@@ -114,37 +116,49 @@ class RowRule(Rule):
         return Listing(self.rows.narrowed(self.fails), self.table.key | self.shown)
 
 
-class UniqueRule(RowRule):
-    """No two rows have the same values in the shown columns. Failures are the repeated values."""
+class KeyRule(RowRule):
+    """No key occurs twice or, given `varying`, with different values of those. Failures are the bad keys."""
 
-    def __init__(self, table: Table, keys: dict[str, Sql], missing: Sql) -> None:
-        twins = Named("twins", table.rows.window(count(), [*table.groups.values(), *keys.values()]))
-        over = table.rows.extended(table.alias, twins)
-        super().__init__(table, keys, sql("({} = 1)", twins), missing, over=over)
+    def __init__(self, table: Table, keys: dict[str, Sql], missing: Sql, varying: dict[str, Sql] | None = None) -> None:
+        self.keys = keys
+        self.varying = varying or {}
+        within = (
+            [*table.group_keys, *keys.values(), missing] if missing != FALSE else [*table.group_keys, *keys.values()]
+        )
+        clash = Named("clash", conflict(list(self.varying.values()), lambda call: table.rows.window(call, within)))
+        over = table.rows.extended(clash, alias=table.alias)
+        super().__init__(table, keys | self.varying, negated(clash), missing, over=over)
+
+    @cached_property
+    def _conflicts(self) -> Conflicts:
+        present = self.table.rows.narrowed(negated(self.missing))
+        return Conflicts(present, list(self.keys.values()), list(self.varying.values()))
 
     def judge(self, claim: Claim) -> Judging:
         if self.table.groups:
             return (yield from super().judge(claim))
-        repeats = self._repeats()
         rows, missing, values, failed = yield [
             Measure(self.table.rows, count()),
             Measure(self.table.rows, count(self.missing)),
-            Measure(repeats, count()),
-            Measure(repeats, total(OCCURRENCES)),
+            Measure(Rows(self._conflicts), count()),
+            Measure(Rows(self._conflicts), total(OCCURRENCES)),
         ]
-        detail = f" ({counted(values, 'repeated value')})" if values else ""
+        detail = f" ({counted(values, 'value' if self.varying else 'repeated value')})" if values else ""
         if self.skipped != FALSE or not missing:
             return self._finding(claim, Counts(rows - missing, failed, missing), values, detail)
         detail += f" ({counted(missing, 'row')} with NULL)"
         return self._finding(claim, Counts(rows, failed + missing, 0), values + 1, detail)
 
-    def _repeats(self) -> Rows:
-        return Rows(Repeats(self.table.rows.narrowed(negated(self.missing)), list(self.shown.values())))
-
     def evidence(self) -> Listing:
         if self.table.groups or (self.skipped == FALSE and self.missing != FALSE):
             return super().evidence()
-        return _most_frequent_first(self._repeats(), self.shown)
+        listing = _most_frequent_first(Rows(self._conflicts), self.keys)
+        examples = {
+            f"{which} {name}": example
+            for name, pair in zip(self.varying, self._conflicts.examples, strict=True)
+            for which, example in zip(("one", "another"), pair, strict=True)
+        }
+        return replace(listing, columns={**listing.columns, **examples})
 
 
 class ReferenceRule(RowRule):

@@ -14,4 +14,4 @@ def verdict(finding: Finding, options: Options) -> Verdict:
     if options.severity == "error" and threshold_holds(options.error_if, finding.failures):
         return "fail"
     has_empty_groups = options.on_empty == "warn" and bool(finding.groups.skipped)
-    return "warn" if has_empty_groups or threshold_holds(options.warn_if, finding.failures) else "pass"
+    return "warn" if finding.warns or has_empty_groups or threshold_holds(options.warn_if, finding.failures) else "pass"

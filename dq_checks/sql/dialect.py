@@ -6,6 +6,8 @@ from decimal import Decimal
 from dq_checks.sql.tree import Sql, joined, sql
 from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, DataType, Family
 
+_ONE = {"quarter": "3 month"}
+
 
 class Dialect:
     """DuckDB's spellings; another engine overrides those in which it differs."""
@@ -34,6 +36,14 @@ class Dialect:
     def is_nan(self, value: Sql) -> Sql:
         return sql("({} = CAST('NaN' AS DOUBLE))", value)
 
+    def is_finite(self, value: Sql) -> Sql:
+        return sql("isfinite({})", value)
+
+    def rounded(self, value: Sql, decimals: int) -> Sql:
+        # A single-precision number would otherwise round to a value that no double has.
+        operand = self.cast(value, DOUBLE) if value.type.is_float else value
+        return sql("round({}, {})", operand, decimals, type=operand.type)
+
     def length(self, value: Sql) -> Sql:
         return sql("length({})", self.as_text(value), type=BIGINT)
 
@@ -42,6 +52,16 @@ class Dialect:
         pattern = f"(?{flags}){regex}" if flags else regex
         return sql("regexp_matches({}, {})", self.as_text(value), self.string(pattern))
 
+    def is_like(self, value: Sql, pattern: str) -> Sql:
+        return sql("({} LIKE {})", self.as_text(value), self.string(pattern))
+
+    def is_json(self, value: Sql) -> Sql:
+        text = self.as_text(value)
+        # DuckDB's reader lets NaN, Infinity and trailing commas through.
+        outside_strings = sql("regexp_replace({}, {}, '0', 'g')", text, self.string(r'"(?:[^"\\]|\\.)*"|null'))
+        lenient = self.matches(outside_strings.typed(TEXT), r",\s*[\]}]|[nNiI]")
+        return sql("(json_valid({}) AND NOT {})", text, lenient)
+
     def is_in(self, value: Sql, members: list[Sql]) -> Sql:
         return sql("({} IN ({}))", value, joined(members))
 
@@ -49,6 +69,20 @@ class Dialect:
         # On a decimal, DuckDB would cut the interpolated value to the column's scale.
         operand = self.cast(value, DOUBLE) if value.type.is_number else value
         return sql("quantile_cont({}, {})", operand, fraction, type=operand.type)
+
+    def truncated(self, time: Sql, part: str) -> Sql:
+        return self.cast(sql("date_trunc({}, {})", self.string(part), time), time.type)
+
+    def shifted(self, time: Sql, amount: Sql, part: str) -> Sql:
+        return Sql("(", time, " + ", amount, f" * INTERVAL '{_ONE.get(part, f'1 {part}')}')", type=time.type)
+
+    def periods_between(self, first: Sql, last: Sql, part: str) -> Sql:
+        """Both times are the start of a period."""
+        return sql("date_diff({}, {}, {})", self.string(part), first, last, type=BIGINT)
+
+    def integers_to(self, last: Sql, step: int) -> Sql:
+        """In a SELECT list, makes one row for each of 0, step, ... up to `last`."""
+        return sql("unnest(generate_series(0, {}, {}))", last, step, type=BIGINT)
 
     def set_timezone(self, zone: str) -> Sql:
         return sql("SET TimeZone = {}", self.string(zone))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 from dq_checks.errors import CheckError
@@ -67,6 +68,16 @@ def read_fragment(text: str, dialect: str = "duckdb") -> Reading:
     pieces.append(Piece("verbatim", text[done : tokens[-1].end + 1]))
     words = frozenset(token.text.casefold() for token in tokens if not _is_value(token))
     return Reading(tuple(pieces), words, _reads_whole_rows(tokens))
+
+
+def split_list(text: str, dialect: str) -> list[str]:
+    """`a, f(b, c)` is two items. dbt pastes some arguments into a list, so people write several in one."""
+    depth, cuts = 0, [-1]
+    for token in _tokens_of_one_statement(text, dialect):
+        depth += _kind(token).startswith("L_") - _kind(token).startswith("R_")
+        if _kind(token) == "COMMA" and not depth:
+            cuts.append(token.start)
+    return [text[start + 1 : end].strip() for start, end in pairwise([*cuts, len(text)])]
 
 
 def _tokens_of_one_statement(text: str, dialect: str) -> "list[Token]":

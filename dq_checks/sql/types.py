@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+_TEXT_TYPES = ("TEXT", "VARCHAR", "NVARCHAR", "CHAR", "BPCHAR")
+
 
 class Family(Enum):
     INTEGER = auto()
@@ -51,3 +53,23 @@ TEXT = DataType("TEXT", Family.TEXT)
 DATE = DataType("DATE", Family.DATE)
 TIMESTAMP = DataType("TIMESTAMP", Family.TIMESTAMP)
 TIMESTAMPTZ = DataType("TIMESTAMPTZ", Family.TIMESTAMPTZ)
+
+
+def is_of_type(actual: DataType, wanted: str, dialect: str) -> bool:
+    """Synonyms match, and a type written without its precision matches any."""
+    import sqlglot
+
+    try:
+        ours, theirs = (sqlglot.exp.DataType.build(name, dialect=dialect) for name in (actual.name, wanted))
+    except (sqlglot.errors.SqlglotError, ValueError):
+        return actual.name.casefold() == wanted.casefold()
+    if theirs.this.name in ("TIMESTAMP", "TIMESTAMPNTZ", "DATETIME"):
+        return actual.family is Family.TIMESTAMP
+    if "(" in wanted and theirs.this.name == "DECIMAL":
+        precision, scale, *_ = [*(int(parameter.name) for parameter in theirs.expressions), 0]
+        return actual.family is Family.DECIMAL and (actual.precision, actual.scale) == (precision, scale)
+    if theirs.this.name in _TEXT_TYPES:
+        return actual.family is Family.TEXT
+    if not any(bracket in wanted for bracket in "([<"):
+        return bool(ours.this == theirs.this)
+    return ours.sql(dialect).casefold() == theirs.sql(dialect).casefold()

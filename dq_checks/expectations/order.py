@@ -1,0 +1,134 @@
+"""Rules that compare each row with its neighbour. As in dbt, they count rows also where there are groups."""
+
+from decimal import Decimal
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field, model_validator
+
+from dq_checks.binding import Table
+from dq_checks.expectations.base import ColumnExpectation, Expectation
+from dq_checks.expectations.bounds import are_equal, is_nan
+from dq_checks.expectations.periods import DatePart
+from dq_checks.measures import Named
+from dq_checks.options import AnyCase, ColumnRef, ColumnRefs
+from dq_checks.rules import Claim, RowRule
+from dq_checks.rules.base import beside
+from dq_checks.sql import Sql, all_of, any_null, any_of, is_null, literal, negated, sql
+
+Step = Annotated[Decimal, Field(gt=0, lt=10**18)]
+
+
+def _following(table: Table, shown: dict[str, Sql], value: Sql, previous: Named, follows: Sql) -> RowRule:
+    holds = all_of(negated(is_nan(table, value)), any_of(is_null(previous), follows))
+    over = table.rows.extended(previous, alias=table.alias)
+    return RowRule(
+        table.regrouped({}), beside(table.groups | shown, previous=previous), holds, is_null(value), over=over
+    )
+
+
+def _previous(table: Table, value: Sql, order: list[Sql]) -> Named:
+    """NULL and NaN are put in a window of their own, so that they hide no break in the order."""
+    apart = any_of(is_null(value), is_nan(table, value))
+    return Named(
+        "previous", table.rows.window(sql("lag({})", value, type=value.type), [*table.group_keys, apart], order)
+    )
+
+
+class Increasing(ColumnExpectation, names=["expect_column_values_to_be_increasing"]):
+    """In the order of `sort_column`, each value is above the previous one that is not NULL, by `step` if given."""
+
+    sort_column: ColumnRefs
+    strictly: bool = True
+    step: Step | None = None
+    rises: ClassVar[bool] = True
+
+    def claim(self) -> Claim:
+        step = f" in steps of {self.step}" if self.step else ""
+        return Claim(self.column_name, f"{self.label}{step} along {', '.join(self.sort_column)}")
+
+    def rule(self, table: Table) -> RowRule:
+        value, sort = table.column(self.column_name), table.columns(self.sort_column)
+        # Rows that tie in the sort have no order, so they are put in the one that is asked for.
+        order = [*(sql("{} NULLS LAST", key) for key in sort.values()), value if self.rises else sql("{} DESC", value)]
+        previous = _previous(table, value, order)
+        low, high = (previous, value) if self.rises else (value, previous)
+        follows = sql("({} < {})" if self.strictly else "({} <= {})", low, high)
+        if self.step:
+            follows = are_equal(table, sql("({} - {})", high, low, type=value.type), literal(self.step))
+        return _following(table, sort | table.columns([self.column_name]), value, previous, follows)
+
+
+class Decreasing(Increasing, names=["expect_column_values_to_be_decreasing"]):
+    """In the order of `sort_column`, each value is below the previous one that is not NULL, by `step` if given."""
+
+    rises = False
+
+
+class Sequential(ColumnExpectation, names=["sequential_values"]):
+    """The sorted values are `interval` apart, in `datepart`s for times. Month ends follow each other."""
+
+    interval: Step = Decimal(1)
+    datepart: DatePart | None = None
+
+    @model_validator(mode="after")
+    def _whole_periods(self) -> "Sequential":
+        if self.datepart and self.interval % 1:
+            raise ValueError("with a datepart, interval must be a whole number")
+        return self
+
+    def claim(self) -> Claim:
+        return Claim(self.column_name, f"sequential in steps of {self.interval} {self.datepart or ''}".strip())
+
+    def rule(self, table: Table) -> RowRule:
+        value = table.time_column(self.column_name) if self.datepart else table.column(self.column_name)
+        previous = _previous(table, value, [value])
+        return _following(table, {self.column_name: value}, value, previous, self._follows(table, previous, value))
+
+    def _follows(self, table: Table, previous: Sql, value: Sql) -> Sql:
+        if not self.datepart:
+            if value.type.is_float:
+                return are_equal(table, sql("({} - {})", value, previous, type=value.type), literal(self.interval))
+            return sql("({} + {} = {})", previous, self.interval, value)
+        shifted, amount = table.dialect.shifted, literal(int(self.interval))
+        follows = sql("({} = {})", shifted(previous, amount, self.datepart), value)
+        if self.datepart not in ("month", "quarter", "year"):
+            return follows
+        day_after, next_day_after = (shifted(time, literal(1), "day") for time in (previous, value))
+        month_ends = "(EXTRACT(DAY FROM {}) = 1 AND {} = {})"
+        return any_of(follows, sql(month_ends, day_after, shifted(day_after, amount, self.datepart), next_day_after))
+
+
+class ExclusiveRanges(Expectation, names=["mutually_exclusive_ranges"]):
+    """Ranges do not overlap; touching is no overlap. `gaps` between them can be required or forbidden. NULL fails."""
+
+    lower_bound_column: ColumnRef
+    upper_bound_column: ColumnRef
+    partition_by: ColumnRefs | None = None
+    gaps: Annotated[Literal["allowed", "not_allowed", "required"], AnyCase] = "allowed"
+    zero_length_range_allowed: bool = False
+
+    def own_columns(self) -> list[str]:
+        return [self.lower_bound_column, self.upper_bound_column]
+
+    def claim(self) -> Claim:
+        gaps = {"allowed": "clear of", "not_allowed": "joined to", "required": "apart from"}[self.gaps]
+        return Claim(
+            f"the range from {self.lower_bound_column} to {self.upper_bound_column}", f"valid and {gaps} the next"
+        )
+
+    def rule(self, table: Table) -> RowRule:
+        lower, upper = map(table.column, self.own_columns())
+        parts = table.columns(self.partition_by or [])
+        within, order = [*table.group_keys, *parts.values(), is_null(lower)], [lower, sql("{} NULLS LAST", upper)]
+        next_lower, next_upper = (
+            Named(name, table.rows.window(sql("lead({})", bound), within, order))
+            for name, bound in (("next_lower", lower), ("next_upper", upper))
+        )
+        valid = sql("({} <= {})" if self.zero_length_range_allowed else "({} < {})", lower, upper)
+        spacing = {"allowed": "({} <= {})", "not_allowed": "({} = {})", "required": "({} < {})"}[self.gaps]
+        repeated_point = sql("coalesce({0} = {1} AND {0} = {2}, FALSE)", lower, upper, next_upper)
+        clear = any_of(is_null(next_lower), sql(spacing, upper, next_lower), repeated_point)
+        shown = beside(parts | table.columns(self.own_columns()), next_lower_bound=next_lower)
+        over = table.rows.extended(next_lower, next_upper, alias=table.alias)
+        holds = all_of(valid, clear, negated(is_nan(table, upper)))
+        return RowRule(table, shown, holds, any_null(lower, upper), nulls="fail", over=over)
