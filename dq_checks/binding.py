@@ -23,6 +23,7 @@ from dq_checks.sql import (
     Secret,
     Sql,
     all_of,
+    sql,
 )
 from dq_checks.sql.fragments import Piece, Reading, read_fragment, split_list
 from dq_checks.sql.values import bound_literal, is_value, member_literal
@@ -182,6 +183,13 @@ class Table:
         lists = (split_list(t, self.dialect.name) if "," in t and not self.schema.find(t) else [t] for t in texts)
         bound = ((text, self.column(text)) for items in lists for text in items)
         return {value.name if isinstance(value, Column) else text: value for text, value in bound}
+
+    def single(self, text: str) -> dict[str, Sql]:
+        """One column by its heading."""
+        columns = self.columns([text])
+        if len(columns) != 1:
+            raise CheckError(f"'{text}' is {len(columns)} columns where one is needed")
+        return columns
 
     def mentioned(self, text: str) -> dict[str, Sql]:
         """The columns that a piece of SQL names."""

@@ -69,7 +69,7 @@ def aggregate(function: Literal["min", "max", "sum", "avg"], value: Sql, where: 
 
 def total(counts: Sql, where: Sql = TRUE) -> Sql:
     """The sum of a column of counts, which is 0 on no rows."""
-    return sql("coalesce({}, 0)", aggregate("sum", counts, where), type=BIGINT)
+    return Sql("coalesce(", aggregate("sum", counts, where), ", 0)", type=BIGINT, sensitive=False)
 
 
 def ratio(numerator: Sql, denominator: Sql) -> Sql:
@@ -183,7 +183,9 @@ OCCURRENCES = Named("occurrences", count())
 
 def conflict(varying: Sequence[Sql], over: Callable[[Sql], Sql] = lambda call: call) -> Sql:
     """Whether the rows of a key differ in any of these values or, without any, are more than one."""
-    differences = (sql("({} <> {})", over(aggregate("min", v)), over(aggregate("max", v))) for v in varying)
+    differences = (
+        sql("coalesce({} <> {}, FALSE)", over(aggregate("min", v)), over(aggregate("max", v))) for v in varying
+    )
     return any_of(*differences) if varying else sql("({} > 1)", over(count()))
 
 

@@ -41,6 +41,71 @@ def test_no_output_shows_a_sensitive_value(db, entry, how):
     assert ("4711" not in shown) or (how == "switch" and PLANTED not in shown and "where" in str(entry))
 
 
+def query(text):
+    return {"expect_query_to_return_no_rows": {"query": text}}
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        query("select * from {table}"),
+        query("from {table}"),
+        query("select s as x from {table}"),
+        query("select upper(s) from {table}"),
+        query("select x from {table} union all select s from {table}"),
+        query("select x from {table} as q(x)"),
+        query("select q from {table} q"),
+        query("select q::text x from ref('t') q"),
+        query("select q from (from {table}) q"),
+        query("select dq_table from {table}"),
+        query("select box.x from (select {'x': s} box from {table})"),
+        query("select box.* from (select {'x': s} box from {table})"),
+        query("pivot {table} on s"),
+        query("select s::int from {table}"),
+        {"expect_query_value_to_be_between": {"query": "select max(s) from {table}", "max_value": "'A'"}},
+        {"expect_query_value_to_be_between": {"query": "select max(x) from {table} q(x)", "max_value": "'A'"}},
+        {"expression_is_true": {"expression": "length(s) < 2"}},
+        {"expression_is_true": {"expression": "max(s)", "test_condition": "= 'a'"}},
+        {"expression_between": {"expression": "lag(s) over (order by d)", "max_value": "'A'"}},
+        {"expect_column_values_to_have_consistent_casing": {"column_name": "s"}},
+        {"functional_dependency": {"column_name": "x", "determines": "s"}},
+        {"functional_dependency": {"column_name": "lower(s)", "determines": "d"}},
+        {"equality": {"compare_model": "u"}},
+        {"cardinality_equality": {"column_name": "s", "to": "u", "field": "x"}},
+        {"cardinality_equality": {"column_name": "x", "to": "t", "field": "s"}},
+        {"equal_expression": {"expression": "max(x)", "compare_expression": "max(s)"}},
+        {"expect_column_most_common_value_to_be_in_set": {"column_name": "s", "value_set": ["a"]}},
+        {"expect_column_distinct_values_to_contain_set": {"column_name": "s", "value_set": [f"{PLANTED}!"]}},
+        {"expect_column_distinct_values_to_equal_set": {"column_name": "s", "value_set": ["a"]}},
+        {
+            "expect_column_pair_values_to_be_in_set": {
+                "column_A": "x",
+                "column_B": "s",
+                "value_pairs_set": [["b", PLANTED]],
+            }
+        },
+        {"expect_column_values_to_be_decreasing": {"column_name": "s", "sort_column": "d"}},
+        {"expect_column_values_to_be_increasing": {"column_name": "x", "sort_column": "s"}},
+        {"sequential_values": {"column_name": "right(s, 4)::int"}},
+        {"mutually_exclusive_ranges": {"lower_bound_column": "s", "upper_bound_column": "x"}},
+        {"expect_row_values_to_have_data_for_every_n_datepart": {"date_col": "d", "group_by": "lower(s)"}},
+        {"expect_row_values_to_have_data_for_every_n_datepart": {"date_col": "make_date(right(s, 4)::int, 1, day(d))"}},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("hide_values", [False, True])
+def test_derived_rows_show_no_sensitive_value(db, entry, hide_values):
+    rows = f"('{PLANTED.upper()}', 'a', date '2024-01-01'), ('{PLANTED}', 'a', date '2024-01-03')"
+    db.execute(f"create table t as from (values {rows}) v(s, x, d); create table u as from t limit 0")
+    columns = [] if hide_values else [{"name": "s", "sensitive": True}]
+    assert "4711" not in everything_shown(db, columns, [entry], hide_values=hide_values)
+
+
+def test_a_query_that_avoids_sensitive_columns_shows_its_values(check):
+    entry = "expect_query_to_return_no_rows: {query: 'select q.id + 1 as n from {table} q'}"
+    assert check("select 7 id, 'a' email", entry).sample == [{"n": 8}]
+
+
 def test_an_error_from_a_view_hides_its_details(db):
     db.execute(f"create table raw as select '{PLANTED}' email; create view t as select email, email::int x from raw")
     assert PLANTED not in everything_shown(db, [], [{"not_null": {"column_name": "x"}}])

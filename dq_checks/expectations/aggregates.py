@@ -8,10 +8,10 @@ from dq_checks.binding import Table
 from dq_checks.expectations.base import READS_ROWS, ColumnExpectation, Expectation
 from dq_checks.expectations.bounds import Bounded, Range, are_equal
 from dq_checks.expectations.keys import spoken
-from dq_checks.measures import aggregate, count, deviation, quantile, ratio
+from dq_checks.measures import aggregate, count, deviation, only_where, quantile, ratio
 from dq_checks.options import Bound, ColumnRefs, Share
 from dq_checks.rules import AggregateRule, Claim
-from dq_checks.sql import DOUBLE, FALSE, Sql, is_null, joined, negated, sql
+from dq_checks.sql import DOUBLE, FALSE, Sql, all_of, is_null, joined, negated, sql
 from dq_checks.sql.values import is_value
 
 
@@ -146,7 +146,9 @@ class SumEquals(Expectation, names=["expect_multicolumn_sum_to_equal"]):
     def rule(self, table: Table) -> AggregateRule:
         sums: list[Sql] = [aggregate("sum", table.column(name)) for name in self.column_list]
         is_float = any(part.type.is_float for part in sums)
-        value = sql("({})", joined(sums, " + "), type=DOUBLE if is_float else sums[0].type)
+        added = joined((sql("coalesce({}, 0)", part) for part in sums), " + ")
+        has_values = negated(all_of(*map(is_null, sums)))
+        value = only_where(has_values, added).typed(DOUBLE if is_float else sums[0].type)
         number = is_value(self.sum_total)
         wanted = table.bound(self.sum_total, value) if number else aggregate("sum", table.column(self.sum_total))
         return AggregateRule(table, value, are_equal(table, value, wanted))

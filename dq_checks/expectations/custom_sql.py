@@ -11,6 +11,7 @@ from dq_checks.measures import Named, count, custom_aggregate
 from dq_checks.options import ColumnRef, Expression, Options
 from dq_checks.rules import AggregateRule, Claim, QueryRule, QueryValueRule, RowRule, Rule
 from dq_checks.sql import Sql, sql
+from dq_checks.sql.fragments import read_fragment
 
 
 class OnExpression(Expectation):
@@ -66,10 +67,19 @@ class IsTrue(OnExpression, names=["expression_is_true"]):
         return Claim(" ".join(filter(None, [self.column_name, self.expression, self.test_condition])), "true")
 
     def value(self, table: Table) -> Sql:
-        return table.fragment(self.expression, after=table.column(self.column_name) if self.column_name else None)
+        value = table.fragment(self.expression, after=table.column(self.column_name) if self.column_name else None)
+        return self._tested(table, value) if self._decides_on_null(table) else value
 
     def holds(self, table: Table, value: Sql, computed: bool) -> Sql:
+        return value if self._decides_on_null(table) else self._tested(table, value)
+
+    def _tested(self, table: Table, value: Sql) -> Sql:
         return table.fragment(self.test_condition, after=value) if self.test_condition else value
+
+    def _decides_on_null(self, table: Table) -> bool:
+        """A condition such as `is not null` is made part of the value, so that NULL is judged and not skipped."""
+        words = read_fragment(self.test_condition, table.dialect.name).words if self.test_condition else frozenset()
+        return bool(words & {"is", "isnull", "notnull", "null"})
 
 
 class ExpressionBetween(Bounded, OnExpression, names=["expression_between"], label="between"):

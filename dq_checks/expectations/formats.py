@@ -9,7 +9,9 @@ from dq_checks.rules import Claim
 from dq_checks.sql import Sql
 
 _HEX = "[0-9A-Fa-f]"
-_LETTER = r"[A-Za-z0-9\x{a1}-\x{ffff}]"
+# The blocks of the world's scripts, without those of spaces, punctuation and invisible characters.
+_LETTER = r"[A-Za-z0-9\x{c0}-\x{167f}\x{1681}-\x{1fff}\x{2c00}-\x{2dff}\x{3005}-\x{3007}\x{3041}-\x{d7ff}]"
+_PORT = "([0-5]?[0-9]{1,4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])"
 _LABEL = rf"{_LETTER}+(-+{_LETTER}+)*"
 _ATOM = rf"({_LETTER}|[!#$%&'*+/=?^_`{{|}}~-])+"
 _OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
@@ -34,7 +36,7 @@ def _ipv6() -> str:
 PATTERNS = {
     "email": rf"{_ATOM}(\.{_ATOM})*@{_LABEL}(\.{_LABEL})+",
     "uuid": f"{_HEX}{{8}}(-{_HEX}{{4}}){{3}}-{_HEX}{{12}}",
-    "url": rf"[A-Za-z][A-Za-z0-9+.-]*://([^\s/@]+@)?({_LABEL}(\.{_LABEL})*|\[[0-9A-Fa-f:.]+\])(:[0-9]{{1,5}})?([/?#]\S*)?",
+    "url": rf"[A-Za-z][A-Za-z0-9+.-]*://([^\s/@]+@)?({_LABEL}(\.{_LABEL})*|\[[0-9A-Fa-f:.]+\])(:{_PORT})?([/?#]\S*)?",
     "ipv4": _IPV4,
     "ipv6": _ipv6(),
     "ip_address": f"{_IPV4}|{_ipv6()}",

@@ -8,7 +8,7 @@ from dq_checks.binding import Table
 from dq_checks.expectations.base import JUDGES_ROWS, ColumnExpectation, Expectation
 from dq_checks.options import AnyCase, AssetRef, ColumnRefs, Expression
 from dq_checks.rules import Claim, KeyRule, ReferenceRule
-from dq_checks.sql import FALSE, Sql, all_of, any_null, is_null
+from dq_checks.sql import FALSE, Sql, all_of, any_null, any_of, is_null
 
 
 def spoken(columns: list[str]) -> str:
@@ -87,7 +87,9 @@ class Determines(Expectation, names=["functional_dependency"]):
 
     def rule(self, table: Table) -> KeyRule:
         keys, dependents = table.columns(self.column_name), table.columns(self.determines)
-        return KeyRule(table, keys, any_null(*keys.values(), *dependents.values()), dependents)
+        # A NULL in one dependent must not hide a conflict in another.
+        lacking = (any_of if table.options.nulls == "fail" else all_of)(*map(is_null, dependents.values()))
+        return KeyRule(table, keys, any_of(any_null(*keys.values()), lacking), dependents)
 
 
 class References(Expectation, names=["relationships"]):

@@ -8,14 +8,30 @@ from pydantic import Field, model_validator
 from dq_checks.binding import Table
 from dq_checks.expectations.base import ColumnExpectation, Expectation
 from dq_checks.expectations.bounds import are_equal, is_nan
-from dq_checks.expectations.periods import DatePart
+from dq_checks.expectations.periods import DatePart, has_clock_changes
 from dq_checks.measures import Named
 from dq_checks.options import AnyCase, ColumnRef, ColumnRefs
 from dq_checks.rules import Claim, RowRule
 from dq_checks.rules.base import beside
-from dq_checks.sql import Sql, all_of, any_null, any_of, is_null, literal, negated, sql
+from dq_checks.sql import (
+    DOUBLE,
+    TIMESTAMPTZ,
+    DataType,
+    Family,
+    Sql,
+    all_of,
+    any_null,
+    any_of,
+    is_null,
+    literal,
+    negated,
+    sql,
+)
 
 Step = Annotated[Decimal, Field(gt=0, lt=10**18)]
+
+_WIDE_INTEGER = DataType("DECIMAL(38, 0)", Family.DECIMAL)
+_FLOAT_ERROR = dict.fromkeys(("FLOAT", "REAL"), Decimal("2e-7"))
 
 
 def _following(table: Table, shown: dict[str, Sql], value: Sql, previous: Named, follows: Sql) -> RowRule:
@@ -32,6 +48,19 @@ def _previous(table: Table, value: Sql, order: list[Sql]) -> Named:
     return Named(
         "previous", table.rows.window(sql("lag({})", value, type=value.type), [*table.group_keys, apart], order)
     )
+
+
+def _is_step(table: Table, low: Sql, high: Sql, step: Decimal) -> Sql:
+    if high.type.is_float:
+        # Stored floats are only as exact as their size allows, but that must never excuse a real gap.
+        low, wide = table.dialect.cast(low, DOUBLE), table.dialect.cast(high, DOUBLE)
+        error = sql("{} * greatest(abs({}), abs({}))", _FLOAT_ERROR.get(high.type.name, Decimal("1e-15")), low, wide)
+        gap = sql("({} - {})", wide, low, type=DOUBLE)
+        near = sql("(abs({0} - {1}) <= least({2}, {1} / 100.0))", gap, step, error)
+        return any_of(near, are_equal(table, gap, literal(step)))
+    if high.type.family is Family.INTEGER:
+        low = table.dialect.cast(low, _WIDE_INTEGER)
+    return sql("({} + {} = {})", low, step, high)
 
 
 class Increasing(ColumnExpectation, names=["expect_column_values_to_be_increasing"]):
@@ -54,7 +83,7 @@ class Increasing(ColumnExpectation, names=["expect_column_values_to_be_increasin
         low, high = (previous, value) if self.rises else (value, previous)
         follows = sql("({} < {})" if self.strictly else "({} <= {})", low, high)
         if self.step:
-            follows = are_equal(table, sql("({} - {})", high, low, type=value.type), literal(self.step))
+            follows = _is_step(table, low, high, self.step)
         return _following(table, sort | table.columns([self.column_name]), value, previous, follows)
 
 
@@ -86,11 +115,12 @@ class Sequential(ColumnExpectation, names=["sequential_values"]):
 
     def _follows(self, table: Table, previous: Sql, value: Sql) -> Sql:
         if not self.datepart:
-            if value.type.is_float:
-                return are_equal(table, sql("({} - {})", value, previous, type=value.type), literal(self.interval))
-            return sql("({} + {} = {})", previous, self.interval, value)
+            return _is_step(table, previous, value, self.interval)
         shifted, amount = table.dialect.shifted, literal(int(self.interval))
         follows = sql("({} = {})", shifted(previous, amount, self.datepart), value)
+        if value.type.family is Family.TIMESTAMP and has_clock_changes(table, self.datepart):
+            before, after = (table.dialect.cast(time, TIMESTAMPTZ) for time in (previous, value))
+            return any_of(follows, sql("({} = {})", shifted(before, amount, self.datepart), after))
         if self.datepart not in ("month", "quarter", "year"):
             return follows
         day_after, next_day_after = (shifted(time, literal(1), "day") for time in (previous, value))

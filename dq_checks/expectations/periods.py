@@ -45,10 +45,15 @@ def earlier(moment: datetime, amount: int, part: str) -> datetime:
         raise CheckError(f"{amount} {part}s before now is outside the calendar") from None
 
 
+def has_clock_changes(table: Table, part: str) -> bool:
+    """Whether periods of this length can differ between the local clock and elapsed time."""
+    return part in _ELAPSED and table.options.timezone != "UTC"
+
+
 def period_of(table: Table, time: Sql, part: str) -> Sql:
     """The start of the period that a time is in.
 
     Days follow the local calendar. Hours follow elapsed time, so that a clock change leaves no gap.
     """
-    has_clock_changes = part in _ELAPSED and table.options.timezone != "UTC"
-    return table.dialect.truncated(table.dialect.cast(time, TIMESTAMPTZ if has_clock_changes else TIMESTAMP), part)
+    type = TIMESTAMPTZ if has_clock_changes(table, part) else TIMESTAMP
+    return table.dialect.truncated(table.dialect.cast(time, type), part)

@@ -63,7 +63,7 @@ class InSet(WithSet, names=["expect_column_values_to_be_in_set"]):
         return claim.negated() if self.forbidden else claim
 
     def rule(self, table: Table) -> RowRule:
-        shown = table.columns([self.column_name])
+        shown = table.single(self.column_name)
         (value,) = shown.values()
         listed = self.is_listed(table, value)
         # A listed NULL is a value like any other, unless `nulls: skip` is asked for.

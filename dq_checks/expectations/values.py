@@ -27,7 +27,7 @@ class ValueRule(ColumnExpectation):
         """The condition, which is never asked about NULL."""
 
     def rule(self, table: Table) -> RowRule:
-        shown = table.columns([self.column_name])
+        shown = table.single(self.column_name)
         (value,) = shown.values()
         holds = self.holds(table, value)
         return RowRule(table, shown, holds, undecided(value, holds))
@@ -163,6 +163,6 @@ class AllDifferent(ColumnList, names=["expect_select_column_values_to_be_unique_
         return Claim(spoken(self.column_list), "all different", "are", "are not")
 
     def rule(self, table: Table) -> RowRule:
-        values = [table.column(name) for name in self.column_list]
+        values = [value for text in self.column_list for value in table.columns([text]).values()]
         differences = (sql("coalesce({} <> {}, TRUE)", *pair) for pair in combinations(values, 2))
         return RowRule(table, table.columns(self.column_list), all_of(*differences), self.ignored(values))

@@ -13,7 +13,7 @@ from dq_checks.measures import (
     total,
 )
 from dq_checks.rules.base import Claim, Counts, Finding, Judging, Rule, Verdict, beside
-from dq_checks.sql import FALSE, Sql, all_of, is_null, negated
+from dq_checks.sql import FALSE, Sql, all_of, any_of, is_null, negated
 from dq_checks.wording import counted, displayed
 
 
@@ -86,7 +86,8 @@ class AggregateRule(Rule):
         return is_null(Named("observed", self.value))
 
     def _group_fails(self) -> Sql:
-        return all_of(negated(self._group_is_skipped()), negated(Named("holds", FALSE)))
+        broken = any_of(is_null(Named("observed", self.value)), negated(Named("holds", FALSE)))
+        return all_of(negated(self._group_is_skipped()), broken)
 
     def evidence(self) -> Listing:
         keys = key_columns(self.table.group_keys)

@@ -71,8 +71,8 @@ class ComparisonRule(Rule):
             *sides,
         ]
         if pairs == skipped:
-            message = f"Nothing to measure: {claim.subject} is undefined on both sides"
-            return Finding(0, None, message, if_empty=self.if_empty)
+            reason = f"{claim.subject} is undefined on both sides" if pairs else "neither side has any rows"
+            return Finding(0, None, f"Nothing to measure: {reason}", if_empty=self.if_empty)
         if self.keys:
             return group_finding(claim, pairs, skipped, failing, failures, self.unit)
         ours, theirs = ("undefined" if value is None else displayed(value) for value in values)

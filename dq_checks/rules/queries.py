@@ -81,7 +81,9 @@ def _defines(query: str, name: str, table: Table) -> bool:
         return True
     names = [alias.alias for alias in tree.find_all(sqlglot.exp.Alias)]
     names += [column.name for alias in tree.find_all(sqlglot.exp.TableAlias) for column in alias.columns]
-    has_fields = any(column.table for column in tree.find_all(sqlglot.exp.Column)) and any(
+    defined = set(map(str.casefold, names))
+    qualifiers = {part.name.casefold() for column in tree.find_all(sqlglot.exp.Column) for part in column.parts[:-1]}
+    has_fields = bool(qualifiers) and any(
         column.sensitive and "(" in column.type.name for column in table.schema.columns.values()
     )
-    return has_fields or name.casefold() in map(str.casefold, names)
+    return has_fields or bool(qualifiers & defined) or name.casefold() in defined

@@ -4,9 +4,10 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from dq_checks.sql.tree import Sql, joined, sql
-from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, DataType, Family
+from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, TIMESTAMP, DataType, Family
 
 _ONE = {"quarter": "3 month"}
+_MILLISECONDS = {"millisecond": 1, "second": 1000, "minute": 60_000, "hour": 3_600_000}
 
 
 class Dialect:
@@ -71,6 +72,10 @@ class Dialect:
         return sql("quantile_cont({}, {})", operand, fraction, type=operand.type)
 
     def truncated(self, time: Sql, part: str) -> Sql:
+        if time.type.family is Family.TIMESTAMPTZ and part in _MILLISECONDS:
+            # date_trunc would merge the two hours that read alike when the clocks go back.
+            local = self.cast(time, TIMESTAMP)
+            return sql("({} - ({} - {}))", time, local, self.truncated(local, part), type=time.type)
         return self.cast(sql("date_trunc({}, {})", self.string(part), time), time.type)
 
     def shifted(self, time: Sql, amount: Sql, part: str) -> Sql:
@@ -78,6 +83,8 @@ class Dialect:
 
     def periods_between(self, first: Sql, last: Sql, part: str) -> Sql:
         """Both times are the start of a period."""
+        if last.type.family is Family.TIMESTAMPTZ and part in _MILLISECONDS:
+            return sql("((epoch_ms({}) - epoch_ms({})) // {})", last, first, _MILLISECONDS[part], type=BIGINT)
         return sql("date_diff({}, {}, {})", self.string(part), first, last, type=BIGINT)
 
     def integers_to(self, last: Sql, step: int) -> Sql:

@@ -26,6 +26,10 @@ _CLOCK_FUNCTIONS: dict[str, PieceKind] = {
     "current_localtimestamp": "local_now",
 }
 _BEFORE_A_STAR = {"SELECT", "DISTINCT", "ALL", "COMMA", "DOT", "L_PAREN"}
+_AFTER_A_TABLE = {
+    *("", "R_PAREN", "COMMA", "WHERE", "GROUP_BY", "HAVING", "QUALIFY", "ORDER_BY", "LIMIT"),
+    *("JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "ON", "USING", "UNION", "EXCEPT", "INTERSECT"),
+}
 
 
 class SecondStatementError(CheckError):
@@ -131,9 +135,32 @@ def _reads_whole_rows(tokens: "list[Token]") -> bool:
         if _kind(token) == "STAR" and (not before or _kind(before[-1]) in _BEFORE_A_STAR):
             if [earlier.text.casefold() for earlier in before] != ["count", "("]:
                 return True
-        elif token.text.casefold() in ("columns", "#"):
+        elif token.text.casefold() in ("columns", "#", "dq_table"):
+            return True
+        kind, length = _special(tokens, position)
+        if kind in ("table", "asset") and _is_read_whole(tokens, position, position + length):
             return True
     return False
+
+
+def _is_read_whole(tokens: "list[Token]", start: int, end: int) -> bool:
+    """Whether a table has no SELECT list, has its columns renamed, or has an alias that is used as a value."""
+    kinds = [*map(_kind, tokens), "", "", ""]
+    depth = 0
+    for kind in reversed(kinds[:start]):
+        depth += (kind == "R_PAREN") - (kind == "L_PAREN")
+        if depth == 0 and kind == "SELECT":
+            break
+        if depth < 0 or (depth == 0 and kind in ("UNION", "EXCEPT", "INTERSECT")):
+            return True
+    else:
+        return True
+    alias = end + (kinds[end] == "ALIAS")
+    if kinds[alias] in _AFTER_A_TABLE:
+        return False
+    name = tokens[alias].text.casefold()
+    uses = (index for index, token in enumerate(tokens) if index != alias and token.text.casefold() == name)
+    return kinds[alias + 1] == "L_PAREN" or any(kinds[index + 1] != "DOT" for index in uses)
 
 
 def _kind(token: "Token") -> str:

@@ -40,3 +40,33 @@ relationships:
     other: [[2, 1]]
     failures: 1
     rows_skipped: 1
+
+unique_combination_of_columns:
+  arguments: {combination_of_columns: [a, b]}
+  columns: {a: text, b: text}
+  passing: {rows: [[a, bc], [ab, c]]}
+  failing: {rows: [[a, b], [a, b], [a, b], [b, a]], failures: 1, rows_failed: 3}
+  nulls: {rows: [[null, null], [null, null], [a, null], [a, null]], failures: 2, rows_skipped: 0}
+  empty: {arguments: {quote_columns: true}, status: pass}
+
+functional_dependency:
+  arguments: {column_name: a, determines: b}
+  columns: {a: int, b: text, c: boolean}
+  passing: {rows: [[1, p, true], [1, p, false], [2, p, true]]}
+  failing: {rows: [[1, p, true], [1, q, true], [1, q, true], [2, p, true]], failures: 1, rows_failed: 3}
+  nulls: {rows: [[null, p, true], [null, q, true], [1, p, true], [1, null, true]], status: pass, rows_skipped: 3}
+  empty: {status: pass}
+  several_dependents: {arguments: {determines: [b, c]}, rows: [[1, p, true], [1, p, false]], failures: 1}
+  composite_key: {arguments: {column_name: [a, c]}, rows: [[1, p, true], [1, q, false]], status: pass}
+  within_groups: {arguments: {group_by: c}, rows: [[1, p, true], [1, q, false], [1, r, false]], failures: 1, rows_failed: 2}
+  null_hides_no_conflict: {arguments: {determines: [b, c]}, rows: [[1, p, null], [1, q, true]], failures: 1}
+
+relationships_where:
+  arguments: {column_name: x, to: other, field: x, from_condition: x > 0, to_condition: x < 3}
+  columns: {x: int}
+  other: [1, 2, 3]
+  passing: {rows: [1, 2, -1], rows_evaluated: 2}
+  failing: {rows: [1, 3, 3, 4], failures: 3}
+  nulls: {arguments: {from_condition: null}, rows: [null], status: pass, rows_skipped: 1}
+  empty: {status: pass}
+  condition_names_a_child_column: {arguments: {to_condition: y = 1}, columns: {x: int, y: int}, other_columns: {x: int}, other: [1], rows: [[1, 1]], status: error}

@@ -56,3 +56,53 @@ expect_column_pair_values_A_to_be_greater_than_B:
   empty: {status: pass}
   or_equal: {arguments: {or_equal: true}, rows: [[1, 1]], status: pass}
   nan: {arguments: {or_equal: true}, rows: [[NaN, 1], [1, NaN], [NaN, NaN]], failures: 3}
+
+expect_column_values_to_be_null:
+  arguments: {column_name: x}
+  columns: {x: text}
+  passing: {rows: [null, null], rows_evaluated: 2}
+  failing: {rows: [null, "", a], failures: 2}
+  nulls: {arguments: {mostly: 0.5}, rows: [null, a], status: pass, rows_skipped: 0}
+  empty: {status: pass, rows_evaluated: 0}
+  nan: {columns: {x: double}, rows: [NaN], failures: 1}
+
+accepted_range:
+  arguments: {column_name: x, min_value: 0, max_value: 0.3}
+  columns: {x: "decimal(6,3)"}
+  passing: {rows: [0, 0.3]}
+  failing: {rows: [-0.001, 0.301, 0.1], failures: 2}
+  nulls: {rows: [null], status: pass, rows_skipped: 1}
+  empty: {status: pass}
+  exclusive: {arguments: {inclusive: false}, rows: [0, 0.1, 0.3], failures: 2}
+  not_finite: {arguments: {min_value: null}, columns: {x: double}, rows: [NaN, Infinity, -Infinity], failures: 2}
+  two_columns: {arguments: {column_name: "x, y"}, columns: {x: int, y: int}, rows: [[0, 0]], status: error}
+
+expect_column_pair_values_to_be_equal:
+  arguments: {column_A: a, column_B: b}
+  columns: {a: int, b: "decimal(4,2)"}
+  passing: {rows: [[1, 1.0]]}
+  failing: {rows: [[1, 1.01], [2, 2], [3, 0]], failures: 2}
+  nulls: {rows: [[null, 1], [1, null], [null, null]], status: pass, rows_skipped: 3}
+  nulls_fail: {arguments: {nulls: fail}, rows: [[null, 1], [null, null], [1, 1]], failures: 2}
+  empty: {status: pass}
+  zones: {columns: {a: timestamptz, b: timestamp}, arguments: {timezone: Asia/Tokyo}, rows: [["2024-01-01 00:00:00+00:00", "2024-01-01 09:00:00"]], status: pass}
+
+expect_column_pair_values_to_be_in_set:
+  arguments: {column_A: a, column_B: b, value_pairs_set: [[1, p], [2, "'q'"], [2, "it's"]]}
+  columns: {a: int, b: text}
+  passing: {rows: [[1, p], [2, q], [2, "it's"]]}
+  failing: {rows: [[1, q], [2, p], [1, p]], failures: 2}
+  nulls: {rows: [[1, null], [null, p]], status: pass, rows_skipped: 2}
+  null_listed: {arguments: {value_pairs_set: [[1, null]], nulls: fail}, rows: [[1, null], [2, null]], failures: 1}
+  empty: {status: pass}
+  impossible_member: {arguments: {value_pairs_set: [[1.5, p]]}, rows: [[1, p], [2, p]], failures: 2}
+
+expect_select_column_values_to_be_unique_within_record:
+  arguments: {column_list: [a, b, c]}
+  columns: {a: int, b: int, c: int}
+  passing: {rows: [[1, 2, 3], [1, 2, 3]]}
+  failing: {rows: [[1, 2, 1], [1, 1, 1], [1, 2, 3]], failures: 2}
+  nulls: {rows: [[1, null, 2], [null, null, null], [1, null, 1]], failures: 1, rows_skipped: 1}
+  any_missing: {arguments: {ignore_row_if: any_value_is_missing, quote_columns: true}, rows: [[1, null, 1]], status: pass}
+  empty: {status: pass}
+  listed_in_one_text: {arguments: {column_list: ["a, b"]}, rows: [[1, 1, 2]], failures: 1}
