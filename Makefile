@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 export DAGSTER_DISABLE_TELEMETRY := 1
 
-.PHONY: demo ui test lint
+.PHONY: demo ui test lint docs
 
 demo: .venv/demo.installed
 	$(BIN)/python -m examples.flights.demo
@@ -13,13 +13,16 @@ ui: .venv/demo.installed
 	DAGSTER_HOME="$(CURDIR)/.demo" $(BIN)/dagster dev --workspace workspace.yaml --host 127.0.0.1
 
 test: .venv/dev.installed
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/dev.installed
+	$(BIN)/python -m dq_checks.report.reference > docs/reference.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

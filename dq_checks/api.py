@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import datetime, timezone
+from functools import cache
 from typing import Any
 
 from dateutil.parser import isoparse
 
-from dq_checks.config import ConfigSource, load_suite
+from dq_checks.config import ConfigSource, Settings, load_suite
 from dq_checks.engines import Engine, Location
 from dq_checks.engines.duckdb import Connection, DuckDB
 from dq_checks.errors import UsageError
@@ -25,6 +27,9 @@ def run_checks(
     select: str | Iterable[str] = (),
     defaults: Mapping[str, Any] | None = None,
     hide_values: bool = False,
+    skip_unsupported: bool = False,
+    dbt_vars: Mapping[str, Any] | None = None,
+    dbt_target: str | None = None,
 ) -> Report:
     """Runs checks on a database and reports on each.
 
@@ -36,17 +41,29 @@ def run_checks(
         select: Run only these: `ASSET`, `CHECK`, `ASSET:CHECK` or `tag:TAG`, with `*` as a wildcard.
         defaults: Options for every check that they apply to.
         hide_values: Treat every column as sensitive.
+        skip_unsupported: Leave out, and list, unknown tests, unknown macros and tests with a `fail_calc`.
+        dbt_vars: Values for `var()`, over those of dbt_project.yml.
+        dbt_target: The name of dbt's target, if not the profile's default.
 
     Raises:
         ConfigError: The config is wrong.
         UsageError: Another argument is wrong.
         DatabaseError: The database cannot be opened.
     """
-    suite = load_suite(config, defaults=defaults, hide_values=hide_values)
-    checks = suite.selected([select] if isinstance(select, str) else select)
-    moment = instant(now)
-    with connect(database) as engine:
-        return Report(run(suite, checks, engine, lambda asset: Location.of_key(asset, schema), moment))
+    with ExitStack() as stack:
+        # A config is checked before the database is opened, unless it has a pattern to match against its tables.
+        engine = cache(lambda: stack.enter_context(connect(database)))
+        settings = Settings(defaults, hide_values, skip_unsupported, dbt_vars, dbt_target, schema, instant(now))
+        suite = load_suite(config, replace(settings, list_assets=lambda pattern: _keys(engine(), schema, pattern)))
+        checks = suite.selected([select] if isinstance(select, str) else select)
+        results = run(suite, checks, engine(), lambda asset: Location.of_key(asset, schema), settings.now)
+    return Report(results, suite.not_run)
+
+
+def _keys(engine: Engine, schema: str | None, pattern: str) -> list[str]:
+    """Every table as an asset key. Those of the default schema go without it, unless the pattern has one."""
+    default = None if "/" in pattern else schema or engine.default_schema()
+    return [found.table if found.schema == default else f"{found.schema}/{found.table}" for found in engine.tables()]
 
 
 @contextmanager

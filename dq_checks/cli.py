@@ -1,18 +1,22 @@
 """The `dq-checks` command."""
 
+import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+import yaml
 
 from dq_checks.api import run_checks
-from dq_checks.config import load_suite
+from dq_checks.config import Settings, load_suite
+from dq_checks.config.reusable import kinds_defined_in
 from dq_checks.errors import ConfigError, DqChecksError
 from dq_checks.report import terminal
 from dq_checks.report.json import to_json
+from dq_checks.report.json_schema import json_schema
 from dq_checks.wording import counted
 
 app = typer.Typer(
@@ -39,6 +43,24 @@ Select = Annotated[
 HideValues = Annotated[bool, typer.Option("--hide-values", help="Treat every column as sensitive.")]
 
 
+SkipUnsupported = Annotated[
+    bool, typer.Option("--skip-unsupported", help="Leave out, and list, dbt tests that cannot be run here.")
+]
+Target = Annotated[str | None, typer.Option(help="The name of dbt's target.")]
+
+
+def _yaml_mapping(text: str) -> dict[str, Any]:
+    with suppress(yaml.YAMLError, ValueError):
+        if isinstance(value := yaml.safe_load(text), dict):
+            return value
+    raise typer.BadParameter("must be a YAML mapping, such as '{limit: 5}'")
+
+
+Vars = Annotated[
+    dict[str, Any] | None, typer.Option(metavar="YAML", parser=_yaml_mapping, help="Values for dbt's var().")
+]
+
+
 @app.command()
 def check(
     configs: Configs,
@@ -47,11 +69,24 @@ def check(
     now: Now = None,
     select: Select = None,
     hide_values: HideValues = False,
+    skip_unsupported: SkipUnsupported = False,
+    vars: Vars = None,
+    target: Target = None,
     format: Annotated[Format, typer.Option(help="How to print the results.")] = Format.table,
 ) -> None:
     """Run checks. Exits 0 if nothing failed, 1 if a check failed or could not be evaluated, 2 if nothing ran."""
     with _refusals():
-        report = run_checks(configs, database, schema=schema, now=now, select=select or (), hide_values=hide_values)
+        report = run_checks(
+            configs,
+            database,
+            schema=schema,
+            now=now,
+            select=select or (),
+            hide_values=hide_values,
+            skip_unsupported=skip_unsupported,
+            dbt_vars=vars,
+            dbt_target=target,
+        )
     if format is Format.json:
         print(to_json(report))
     else:
@@ -60,21 +95,43 @@ def check(
 
 
 @app.command()
-def validate(configs: Configs) -> None:
+def validate(
+    configs: Configs, skip_unsupported: SkipUnsupported = False, vars: Vars = None, target: Target = None
+) -> None:
     """Report every problem in a config, without a database."""
     with _refusals():
-        suite = load_suite(configs)
+        suite = load_suite(configs, Settings(skip_unsupported=skip_unsupported, dbt_vars=vars, dbt_target=target))
     for advice in suite.advice:
         print(terminal.harmless(advice))
+    terminal.print_not_run(suite.not_run)
     assets = {check.asset for check in suite.checks}
     print(f"Valid: {counted(len(suite.checks), 'check')} on {counted(len(assets), 'asset')}")
 
 
 @app.command("list")
-def list_checks(configs: Configs, select: Select = None, hide_values: HideValues = False) -> None:
+def list_checks(
+    configs: Configs,
+    select: Select = None,
+    hide_values: HideValues = False,
+    skip_unsupported: SkipUnsupported = False,
+    vars: Vars = None,
+    target: Target = None,
+) -> None:
     """Show the checks of a config under the names that Dagster will use."""
     with _refusals():
-        terminal.print_checks(load_suite(configs, hide_values=hide_values).selected(select or ()))
+        suite = load_suite(configs, Settings(None, hide_values, skip_unsupported, vars, target))
+        terminal.print_checks(suite.selected(select or ()))
+    terminal.print_not_run(suite.not_run)
+
+
+@app.command()
+def schema(
+    configs: Annotated[list[Path] | None, typer.Argument(metavar="[CONFIG]...", help="Adds their own kinds.")] = None,
+) -> None:
+    """Print a JSON Schema with which editors complete and validate the YAML."""
+    with _refusals():
+        own_kinds = kinds_defined_in(configs) if configs else []
+    print(json.dumps(json_schema(own_kinds), indent=1))
 
 
 @contextmanager
@@ -82,7 +139,6 @@ def _refusals() -> Iterator[None]:
     try:
         yield
     except DqChecksError as error:
-        problems: Sequence[object] = error.problems if isinstance(error, ConfigError) else [error]
-        for problem in problems:
+        for problem in map(str, error.problems) if isinstance(error, ConfigError) else [str(error)]:
             typer.echo(terminal.harmless(problem), err=True)
         raise typer.Exit(2) from None

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from dq_checks.errors import Problem
+
 Status = Literal["pass", "warn", "fail", "error"]
 
 
@@ -39,6 +41,8 @@ class Result:
 class Report:
     results: list[Result]
     """In the order of the config."""
+    not_run: Sequence[Problem] = ()
+    """What a dbt project has that is not a check here, and what was skipped as unsupported."""
 
     @property
     def ok(self) -> bool:

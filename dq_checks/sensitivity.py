@@ -1,9 +1,12 @@
 """Decides which columns hold values that no output may show."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
+
+from dq_checks.wording import HIDDEN
 
 _WORD_BREAK = re.compile(r"[\W_\d]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _TELLING_NAME = re.compile(
@@ -27,6 +30,14 @@ def without_values(text: str, stand_in: str) -> str:
     return _LITERAL.sub(stand_in, text)
 
 
+def without_secrets(text: str, secrets: Iterable[str]) -> str:
+    """Removes the values of environment variables, except those too short to be a secret, such as a threshold."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) > 3 and not re.fullmatch(r"[-+.\d]{,6}|true|false", secret, re.IGNORECASE):
+            text = text.replace(secret.replace("'", "''"), str(HIDDEN)).replace(secret, str(HIDDEN))
+    return text
+
+
 @lru_cache(maxsize=8192)
 def name_is_telling(name: str) -> bool:
     """Whether a name says that its column holds personal data or a secret."""
@@ -41,6 +52,15 @@ class Sensitivity:
     """What the config says, by case-folded name."""
     everything: bool = False
 
+    @cached_property
+    def _patterns(self) -> list[tuple[str, bool]]:
+        return [(mark, marked) for mark, marked in self.marks.items() if "*" in mark or "?" in mark]
+
+    @cached_property
+    def _parts_of_nested(self) -> set[str]:
+        """A sensitive field makes its whole struct sensitive."""
+        return {part for mark, marked in self.marks.items() if marked and "." in mark for part in mark.split(".")}
+
     def covers(self, name: str, type_name: str = "") -> bool:
         """`type_name` matters for a nested column, whose fields have names too."""
         if self.everything:
@@ -48,7 +68,9 @@ class Sensitivity:
         folded = name.casefold()
         if folded in self.marks:
             return self.marks[folded]
-        if any(marked and folded in mark.split(".") for mark, marked in self.marks.items() if "." in mark):
+        if verdicts := [marked for mark, marked in self._patterns if fnmatchcase(folded, mark)]:
+            return any(verdicts)
+        if folded in self._parts_of_nested:
             return True
         return name_is_telling(name) or (type_name.startswith(("STRUCT", "MAP")) and name_is_telling(type_name))
 

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from dq_checks import ConfigError, run_checks
-from dq_checks.config import load_suite
+from dq_checks.config import Settings, load_suite
 
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 
@@ -49,7 +49,7 @@ def problems(write):
 
     def load(text, **arguments):
         with pytest.raises(ConfigError) as refusal:
-            load_suite(write(text), **arguments)
+            load_suite(write(text), Settings(**arguments))
         return [(problem.line, problem.message) for problem in refusal.value.problems]
 
     return load

@@ -1,13 +1,13 @@
 import pytest
 
 from dq_checks import AssetConfig, ColumnConfig, Config, ConfigError
-from dq_checks.config import load_suite
+from dq_checks.config import Settings, load_suite
 
 ONE_CHECK = "assets:\n- name: t\n  checks:\n  - "
 
 
 def names(config, **arguments):
-    return [check.name for check in load_suite(config, **arguments).checks]
+    return [check.name for check in load_suite(config, Settings(**arguments)).checks]
 
 
 def test_every_problem_is_reported_at_once_with_its_line(problems):

@@ -91,3 +91,17 @@ def test_examples(page, shop, write):
 def test_links(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_recipes_tell_good_data_from_bad(shop, write):
+    recipes = write(
+        re.search(r"# checks/recipes.yml.*?(?=```)", (PROJECT / "docs/checks.md").read_text("utf-8"), re.S)[0]
+    )
+
+    def statuses():
+        return [result.status for result in run_checks(recipes, "warehouse.duckdb", now="2024-03-15T15:00Z").results]
+
+    assert statuses() == ["fail", "fail"]
+    with duckdb.connect("warehouse.duckdb") as connection:
+        connection.execute("delete from shop.orders where customer_id = 1")
+    assert statuses() == ["pass", "pass"]

@@ -2,7 +2,8 @@
 
 from dq_checks.config.loader import load_suite
 from dq_checks.config.models import AssetConfig, ColumnConfig, Config
+from dq_checks.config.settings import Settings
 from dq_checks.config.sources import ConfigSource
 from dq_checks.config.suite import Asset, Check, Suite
 
-__all__ = ["Asset", "AssetConfig", "Check", "ColumnConfig", "Config", "ConfigSource", "Suite", "load_suite"]
+__all__ = ["Asset", "AssetConfig", "Check", "ColumnConfig", "Config", "ConfigSource", "Settings", "Suite", "load_suite"]

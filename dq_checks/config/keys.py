@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Mapping
 
-from dq_checks.config.checks import OPTIONS
 from dq_checks.config.node import Entries, Node
 from dq_checks.expectations import find_kind
+from dq_checks.options import Options
 from dq_checks.wording import nearest, suggestion
 
 CHECK_LISTS = ("checks", "tests", "data_tests")
 
-_DBT_KEYS = frozenset(
+DBT_KEYS = frozenset(
     {
         "version",
         "description",
@@ -33,11 +33,11 @@ _DBT_KEYS = frozenset(
 def refuse_slips(entries: Entries, known: Collection[str], what: str, strict: bool) -> None:
     """Unless `strict`, as for dbt's files, a key is refused only if it seems to be about checks."""
     for key, node in entries.items():
-        if key in known or key in _DBT_KEYS or _only_holds_anchors(key):
+        if key in known or key in DBT_KEYS or _only_holds_anchors(key):
             continue
         if find_kind(key):
             node.refuse(f"the check '{key}' must be an entry of a 'checks:' or 'tests:' list")
-        elif key in OPTIONS:
+        elif key in Options.model_fields:
             node.refuse(f"'{key}' belongs to a check, or under 'defaults:'")
         elif strict or nearest(key, known, cutoff=0.8):
             node.refuse(f"{what} does not take '{key}'{suggestion(key, known)}")

@@ -1,165 +1,199 @@
 """Walks the documents of a config and makes one suite of them."""
 
-import re
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
 
-from dq_checks.config.checks import assets_named, read_check, read_defaults, sql_texts
+from dq_checks.config.assets import Assets, apply_settings
+from dq_checks.config.checks import Written, assets_named, read_check, read_defaults
+from dq_checks.config.dbt.freshness import freshness_entry
+from dq_checks.config.dbt.index import Index
+from dq_checks.config.dbt.manifest import Reference
+from dq_checks.config.dbt.project import Project
+from dq_checks.config.dbt.resources import SECTIONS as DBT_SECTIONS
+from dq_checks.config.dbt.resources import Resource, resources_in
 from dq_checks.config.keys import CHECK_LISTS, refuse_slips
 from dq_checks.config.models import AssetConfig, ColumnConfig
 from dq_checks.config.naming import name_checks
 from dq_checks.config.node import Entries, Node
-from dq_checks.config.sources import ConfigSource, documents
-from dq_checks.config.suite import Asset, Check, Suite
-from dq_checks.engines import Location
+from dq_checks.config.reusable import ReusableKind, read_kinds
+from dq_checks.config.scope import Scope
+from dq_checks.config.settings import Settings
+from dq_checks.config.sources import ConfigSource, documents, project_root
+from dq_checks.config.spreading import spread_sensitivity
+from dq_checks.config.suite import Asset, Suite
+from dq_checks.config.templates import TemplateError, UnsupportedError
 from dq_checks.errors import ConfigError, Problem
-from dq_checks.options import AssetName
-from dq_checks.sensitivity import Sensitivity
-from dq_checks.wording import suggestion
 
-_SECTIONS = ("assets", "models")
-_ASSET_SETTINGS = ("name", "table", "schema", "storage", "key")
-_NAME_PART = re.compile(r'"((?:[^"]|"")+)"|([^.]+)')
+_TOP_LEVEL = ("assets", *DBT_SECTIONS, "kinds")
+_SELECTION = ("name", "pattern", "exclude")
+_ASSET_SETTINGS = (*_SELECTION, "table", "schema", "storage", "key")
 
 
-def load_suite(
-    config: ConfigSource,
-    *,
-    known_assets: Collection[str] | None = None,
-    defaults: Mapping[str, Any] | None = None,
-    hide_values: bool = False,
-) -> Suite:
-    """Raises ConfigError with every problem. Given `known_assets`, any other asset is one."""
-    loader = _Loader(known_assets, hide_values)
-    outer_defaults = read_defaults(Node(defaults, "defaults", None, loader.problems))
-    for document, is_named in documents(config, loader.problems):
-        loader.read_document(document, is_named, outer_defaults)
-    return loader.finish(str(config) if not isinstance(config, list | tuple | Mapping) else "config")
+def load_suite(config: ConfigSource, settings: Settings | None = None) -> Suite:
+    """Raises ConfigError with every problem that there is."""
+    return _Loader(settings or Settings()).load(config)
 
 
 class _Loader:
-    def __init__(self, known_assets: Collection[str] | None, hide_values: bool) -> None:
-        self.known_assets = known_assets
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.problems: list[Problem] = []
-        self.suite = Suite({}, [], {}, hide_values)
+        self.suite = Suite({}, [], {}, settings.hide_values)
+        self.kinds: dict[str, ReusableKind] = {}
+        self.projects: dict[Path | None, Project] = {}
 
-    def read_document(self, document: Node, is_named: bool, defaults: Entries) -> None:
+    def load(self, config: ConfigSource) -> Suite:
+        """Checks are read last, because they may use kinds and models from any file."""
+        suite = self.suite
+        declared = [entry for found in documents(config, self.problems) for entry in self._declarations(*found)]
+        resources = [entry for entry, _ in declared if isinstance(entry, Resource)]
+        self.index = Index(self.settings.manifest, resources)
+        self.assets = Assets(suite, self.settings, self.index)
+        for entry, scope in declared:
+            if isinstance(entry, Resource):
+                self._read_resource(entry, scope)
+            else:
+                self._read_asset(entry, entry.entries("an asset"), scope)
+        for project in dict.fromkeys(resource.project for resource in resources):
+            suite.not_run += [Problem(str(file), None, "a singular test") for file in project.singular_tests()]
+        if not self.problems:
+            spread_sensitivity(suite)
+            name_checks(suite, self.problems)
+        if not (self.problems or suite.checks or suite.run_elsewhere):
+            name = config[0] if isinstance(config, list) and len(config) == 1 else config
+            self.problems.append(
+                Problem(str(name) if isinstance(name, str | Path) else "config", None, "holds no checks")
+            )
+            self.problems += [replace(item, message=f"not run: {item.message}") for item in suite.not_run]
+        if self.problems:
+            raise ConfigError(self.problems)
+        suite.checks = [check for check in suite.checks if check.options.enabled]
+        suite.not_run = list(dict.fromkeys(suite.not_run))
+        return suite
+
+    def _declarations(self, document: Node, is_named: bool) -> Iterator[tuple[Node | Resource, Scope]]:
         if not isinstance(document.value, Mapping) and not is_named:
             return
         before = len(self.problems)
         entries = document.entries("a config")
-        if not any(section in entries for section in _SECTIONS) and not is_named:
-            refuse_slips({k: v for k, v in entries.items() if isinstance(v.value, list)}, _SECTIONS, "a config", False)
+        if "unit_tests" in entries:
+            self.suite.not_run.append(entries["unit_tests"].place.saying("unit tests"))
+        if not any(key in entries for key in _TOP_LEVEL):
+            lists = {key: node for key, node in entries.items() if isinstance(node.value, list)}
+            refuse_slips(lists, _TOP_LEVEL, "a config", strict=False)
+            if is_named and len(self.problems) == before:
+                document.refuse("holds no checks: a config starts with 'assets:' or, as in dbt, 'models:'")
             return
-        refuse_slips(entries, (*_SECTIONS, "defaults"), "a config", strict="assets" in entries)
-        if not any(section in entries for section in _SECTIONS) and len(self.problems) == before:
-            document.refuse("holds no checks: a config starts with 'assets:' or, as in dbt, 'models:'")
-        defaults = defaults | read_defaults(entries.get("defaults"))
-        for section in entries:
-            if section in _SECTIONS:
-                for node in entries[section].items(f"'{section}'"):
-                    self._read_asset(node, defaults, strict=section == "assets")
+        refuse_slips(entries, (*_TOP_LEVEL, "defaults"), "a config", strict="assets" in entries)
+        root = project_root(Path(document.file).resolve().parent) if document.line else None
+        if root not in self.projects:
+            self.projects[root] = Project(root, self.settings, self.problems)
+        project = self.projects[root]
+        scope = Scope(project, self.kinds, read_defaults(Node(self.settings.defaults, "defaults", None, self.problems)))
+        own_defaults = read_defaults(entries.get("defaults"))
+        for key, node in entries.items():
+            if key == "kinds":
+                read_kinds(node, self.kinds)
+            elif key == "assets":
+                yield from ((asset, scope.with_defaults(own_defaults)) for asset in node.items("'assets'"))
+            elif key in DBT_SECTIONS and (is_named or root or not isinstance(node.value, Mapping)):
+                inherited = project.inherited(["tests", "data_tests"], Path(document.file))
+                dbt_scope = replace(scope, is_dbt=True).with_defaults(inherited).with_defaults(own_defaults)
+                yield from ((resource, dbt_scope) for resource in resources_in(key, node, project))
 
-    def _read_asset(self, node: Node, defaults: Entries, strict: bool) -> None:
-        entries = node.entries("an asset")
-        refuse_slips(entries, (*_ASSET_SETTINGS, *CHECK_LISTS, "defaults", "columns"), "an asset", strict)
+    def _read_resource(self, resource: Resource, scope: Scope) -> None:
+        if not resource.is_enabled:
+            return
+        if resource.setting("materialized") == "ephemeral":
+            self.suite.not_run.append(resource.node.place.saying("the tests of an ephemeral model, which has no table"))
+            return
+        asset = self.assets.add(self.index.place(resource), resource.node)
+        if entry := freshness_entry(resource):
+            if "loaded_at_field" in resource.config:
+                # dbt's config for tests does not apply to freshness.
+                outer = read_defaults(Node(self.settings.defaults, "defaults", None, self.problems))
+                self._read_check(entry, asset, replace(scope, defaults=outer))
+            else:
+                self.suite.not_run.append(
+                    entry.place.saying(f"the freshness of {asset.key}, for want of a loaded_at_field")
+                )
+        self._read_asset(resource.node, resource.entries, scope, asset)
+
+    def _read_asset(self, node: Node, entries: Entries, scope: Scope, declared: Asset | None = None) -> None:
+        refuse_slips(entries, (*_ASSET_SETTINGS, *CHECK_LISTS, "defaults", "columns"), "an asset", not scope.is_dbt)
         settings = node.parse(AssetConfig, {key: entries[key] for key in _ASSET_SETTINGS if key in entries}, "an asset")
-        asset = self._asset(settings.name, entries["name"]) if settings else Asset("", node.place)
-        if settings:
-            _apply_settings(asset, settings, entries)
-        defaults = defaults | read_defaults(entries.get("defaults"))
-        for key, child in entries.items():
-            if key in CHECK_LISTS:
-                self._read_checks(child, key, asset, None, defaults)
-            elif key == "columns":
-                for column in child.items("'columns'"):
-                    self._read_column(column, asset, defaults, strict)
+        scope = scope.with_defaults(read_defaults(entries.get("defaults")))
+        assets = [declared] if declared else self.assets.selected(settings, entries, scope.project) if settings else []
+        for asset in assets or [Asset("", node.place)]:
+            before = len(self.suite.checks)
+            if settings:
+                apply_settings(asset, settings, entries)
+            self._read_checks(entries, asset, scope)
+            # dbt files also describe what is no asset, which does no harm while nothing is checked on it.
+            if assets and (not scope.is_dbt or any(check.options.enabled for check in self.suite.checks[before:])):
+                self.assets.require_known(asset, entries.get("name", node))
 
-    def _read_column(self, node: Node, asset: Asset, defaults: Entries, strict: bool) -> None:
+    def _read_checks(self, entries: Entries, asset: Asset, scope: Scope) -> None:
+        for key, listed in entries.items():
+            if key in CHECK_LISTS:
+                for node in listed.items(f"'{key}'"):
+                    self._read_check(node, asset, scope)
+            elif key == "columns" and scope.column is None:
+                for node in listed.items("'columns'"):
+                    self._read_column(node, asset, scope)
+            elif key == "constraints" and listed.value:
+                self.suite.not_run.append(listed.place.saying("constraints, which the database enforces"))
+
+    def _read_column(self, node: Node, asset: Asset, scope: Scope) -> None:
         entries = node.entries("a column")
-        refuse_slips(entries, ("name", "sensitive", *CHECK_LISTS), "a column", strict)
-        settings = {key: entries[key] for key in ("name", "sensitive") if key in entries}
-        column = node.parse(ColumnConfig, _sensitive_in_meta(entries) | settings, "a column")
+        own_keys = (*_SELECTION, "sensitive", "quote")
+        refuse_slips(entries, (*own_keys, *CHECK_LISTS), "a column", strict=not scope.is_dbt)
+        settings = _sensitive_in_meta(entries) | {key: entries[key] for key in own_keys if key in entries}
+        column = node.parse(ColumnConfig, settings, "a column")
         if column is None:
             return
-        if column.sensitive is not None:
-            name = column.name.strip('"`').casefold()
-            asset.sensitive[name] = column.sensitive or asset.sensitive.get(name, False)
-        for key in entries:
-            if key in CHECK_LISTS:
-                self._read_checks(entries[key], key, asset, entries["name"], defaults)
+        for name in [column.pattern] if column.pattern else column.name:
+            if column.sensitive is not None:
+                folded = name.strip('"`').casefold()
+                asset.sensitive[folded] = column.sensitive or asset.sensitive.get(folded, False)
+            quoted = '"' + name.replace('"', '""') + '"' if column.quote and not name.startswith('"') else name
+            pattern = (column.pattern, *column.exclude) if column.pattern else ()
+            self._read_checks(entries, asset, replace(scope, column=node.holding(quoted), column_pattern=pattern))
 
-    def _read_checks(self, checks: Node, key: str, asset: Asset, column: Node | None, defaults: Entries) -> None:
-        for node in checks.items(f"'{key}'"):
-            if read := read_check(node, column, defaults):
-                expectation, options = read
-                named = assets_named(expectation, options, node) if options.enabled else []
-                keys = dict.fromkeys(self._asset(name, node).key for name in named)
-                others = [key for key in keys if key != asset.key]
-                self.suite.checks.append(Check(asset.key, expectation, options, node.place, others))
-
-    def _asset(self, name: str, node: Node) -> Asset:
-        key = self.suite.references[name] = AssetName(name).short
-        if self.known_assets is not None and key not in self.known_assets:
-            near = [known for known in self.known_assets if known.endswith(f"/{key}")]
-            node.refuse(f"there is no asset '{key}'{suggestion(key, near or self.known_assets, 0 if near else 0.5)}")
-        return self.suite.assets.setdefault(key, Asset(key, node.place))
-
-    def finish(self, config_name: str) -> Suite:
-        suite = self.suite
-        if not self.problems:
-            _spread_sensitivity(suite)
-            name_checks(suite, self.problems)
-            if not suite.checks:
-                self.problems.append(Problem(config_name, None, "holds no checks"))
-        if self.problems:
-            raise ConfigError(self.problems)
-        suite.checks = [check for check in suite.checks if check.options.enabled]
-        return suite
-
-
-def _apply_settings(asset: Asset, settings: AssetConfig, entries: Entries) -> None:
-    """An asset may appear in several files, as long as they agree."""
-    table = _location(settings.table, entries["table"]) if settings.table else None
-    values = {"table": table, "schema": settings.schema_name, "storage": settings.storage}
-    for name, value in values.items():
-        if value and getattr(asset, name) not in (None, value):
-            entries[name].refuse(f"'{name}' of {asset.key} differs from the one set for it elsewhere")
-        elif value:
-            setattr(asset, name, value)
-    asset.key_columns = list(dict.fromkeys([*asset.key_columns, *settings.key]))
-
-
-def _location(table: str, node: Node) -> Location | None:
-    parts = [quoted.replace('""', '"') or bare for quoted, bare in _NAME_PART.findall(table)]
-    if not 1 <= len(parts) <= 3:
-        node.refuse("'table' must be TABLE, SCHEMA.TABLE or DATABASE.SCHEMA.TABLE")
-        return None
-    return Location(*reversed(parts))
+    def _read_check(self, node: Node, asset: Asset, scope: Scope) -> None:
+        written = Written.read(node)
+        if written is None:
+            return
+        if scope.is_dbt and self.settings.manifest.runs_already(asset.key, written.name, written.values(scope.column)):
+            self.suite.run_elsewhere += 1
+            return
+        try:
+            check = read_check(written, asset.key, scope)
+        except UnsupportedError as error:
+            if self.settings.skip_unsupported:
+                self.suite.not_run.append(node.place.saying(str(error)))
+            else:
+                node.refuse(f"{error}{' (--skip-unsupported or skip_unsupported=True leaves it out)' * scope.is_dbt}")
+            return
+        except TemplateError as error:
+            node.refuse(str(error))
+            return
+        if check is None:
+            return
+        for name in assets_named(check, node):
+            reference = Reference.parse(name)
+            if scope.is_dbt and reference and not self.index.find(reference, node, scope.project).is_enabled:
+                return  # as in dbt, a test of something that is disabled is disabled
+            other = self.assets.named(name, node, scope.project)
+            if check.options.enabled:
+                self.assets.require_known(other, node)
+            if other.key not in (asset.key, *check.others):
+                check.others.append(other.key)
+        self.suite.checks.append(check)
 
 
 def _sensitive_in_meta(column: Entries) -> Entries:
     config = column["config"].entries("'config'") if "config" in column else {}
     metas = [block["meta"].entries("'meta'") for block in (column, config) if "meta" in block]
     return {key: node for meta in metas for key, node in meta.items() if key == "sensitive"}
-
-
-def _spread_sensitivity(suite: Suite) -> None:
-    """A key that refers to a sensitive column is sensitive, and so is a check that names one."""
-    copies = [
-        (check.asset, ours.strip('"`').casefold(), suite.references[other], theirs)
-        for check in suite.checks
-        if check.options.enabled
-        for ours, other, theirs in check.expectation.copied_columns()
-    ]
-    while found := [
-        (asset, ours)
-        for asset, ours, other, theirs in copies
-        if ours not in suite.assets[asset].sensitive and Sensitivity(suite.assets[other].sensitive).covers_text(theirs)
-    ]:
-        for asset, ours in found:
-            suite.assets[asset].sensitive[ours] = True
-    for check in suite.checks:
-        texts = [text for _, text in sql_texts(check.expectation, check.options)]
-        owners = [suite.sensitivity(asset) for asset in (check.asset, *check.others)]
-        check.is_sensitive = any(owner.covers_text(text) for owner in owners for text in texts)

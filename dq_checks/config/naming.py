@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from dq_checks.config.suite import Check, Suite
 from dq_checks.errors import Problem
+from dq_checks.expectations.base import without_numbers
 from dq_checks.sensitivity import Sensitivity, without_values
 
 _LONGEST = 80
@@ -36,9 +37,15 @@ def name_checks(suite: Suite, problems: list[Problem]) -> None:
 
 def _default_name(check: Check, suite: Suite) -> str:
     options = check.options
-    parts = [*check.expectation.name_parts(), *(other.rpartition("/")[2] for other in check.others)]
+    parts = [
+        *["each"] * bool(check.column_pattern),
+        *check.name_parts,
+        *(other.rpartition("/")[2] for other in check.others),
+    ]
     parts += ["by", *options.group_by] if options.group_by else []
     parts += ["where", *options.filters] if options.filters else []
+    for rendered, stable in check.trace.stable_text.items():
+        parts = [stable if without_numbers(rendered) == without_numbers(part) else part for part in parts]
     # Not the suite's own sensitivity: hiding all values must not rename checks.
     sensitivity = Sensitivity(suite.assets[check.asset].sensitive)
     parts = [without_values(part, "") if sensitivity.covers_text(part) else part for part in parts]

@@ -36,6 +36,8 @@ class Node:
 
     def child(self, key: Any) -> "Node":
         value = self.value[key]
+        if isinstance(value, Node):
+            return value
         if isinstance(self.value, LinedDict | LinedList):
             return Node(value, self.file, self.value.lines[key], self.problems)
         return self.holding(value) if self.line else Node(value, f"{self.file}[{key!r}]", None, self.problems)

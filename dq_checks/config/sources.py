@@ -12,8 +12,16 @@ from dq_checks.config.yaml_file import read_documents
 from dq_checks.errors import ConfigError, Problem, UsageError
 from dq_checks.wording import suggestion
 
+PROJECT_FILE = "dbt_project.yml"
+_NOT_THE_PROJECTS_OWN = ("dbt_packages", "dbt_modules", "target", "logs", "venv")
+
 OneConfig: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | BaseModel
 ConfigSource: TypeAlias = OneConfig | Sequence[OneConfig]
+
+
+def project_root(folder: Path) -> Path | None:
+    """The dbt project that a folder is in."""
+    return next((above for above in (folder, *folder.parents) if (above / PROJECT_FILE).is_file()), None)
 
 
 def documents(config: ConfigSource, problems: list[Problem]) -> Iterator[tuple[Node, bool]]:
@@ -47,14 +55,17 @@ def _files(path: Path, problems: list[Problem]) -> list[Path]:
         neighbours = (str(neighbour) for neighbour in path.parent.glob("*"))
         problems.append(Problem(str(path), None, f"no such file or folder{suggestion(str(path), neighbours, 0.8)}"))
         return []
+    if path.name == PROJECT_FILE:
+        path = path.parent
     if not path.is_dir():
         return [path]
     files: list[Path] = []
     for folder, subfolders, names in os.walk(path, followlinks=True):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        foreign = _NOT_THE_PROJECTS_OWN if PROJECT_FILE in names else ()
+        subfolders[:] = [name for name in subfolders if not name.startswith(".") and name not in foreign]
         files += [Path(folder, name) for name in names if _is_yaml(name)]
     return sorted(files)
 
 
 def _is_yaml(name: str) -> bool:
-    return name.lower().endswith((".yml", ".yaml")) and not name.startswith(".")
+    return name.lower().endswith((".yml", ".yaml")) and not name.startswith(".") and name != PROJECT_FILE

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from dq_checks.binding import Target
+from dq_checks.config.templates import Trace
 from dq_checks.engines import Location
 from dq_checks.errors import Place, Problem, UsageError
 from dq_checks.expectations import Expectation
 from dq_checks.options import Options
 from dq_checks.rules import Claim
-from dq_checks.sensitivity import Sensitivity, without_values
+from dq_checks.sensitivity import Sensitivity, without_secrets, without_values
 from dq_checks.wording import HIDDEN, counted, suggestion
 
 
@@ -20,6 +21,8 @@ class Asset:
     place: Place
     """Where the config first names it."""
     table: Location | None = None
+    built_at: Location | None = None
+    """Where dbt builds it."""
     schema: str | None = None
     storage: str | None = None
     key_columns: list[str] = field(default_factory=list)
@@ -27,6 +30,10 @@ class Asset:
 
     def location(self, found: Location) -> Location:
         """What the config says, completed by where the storage would put the asset."""
+        if self.built_at:
+            found = Location(
+                self.built_at.table, self.built_at.schema or found.schema, self.built_at.database or found.database
+            )
         table = self.table or Location(found.table)
         return Location(table.table, table.schema or self.schema or found.schema, table.database or found.database)
 
@@ -37,7 +44,11 @@ class Check:
     expectation: Expectation
     options: Options
     place: Place
-    others: list[str]
+    name_parts: list[str]
+    trace: Trace
+    column_pattern: tuple[str, ...] = ()
+    """A pattern of columns to check, followed by patterns to leave out."""
+    others: list[str] = field(default_factory=list)
     """The keys of the other assets that it reads."""
     name: str = ""
     is_sensitive: bool = False
@@ -48,6 +59,8 @@ class Check:
         claim = self.expectation.claim()
         if self.is_sensitive and claim.values is not None:
             claim = replace(claim, values=[counted(len(claim.values), "hidden value")])
+        elif claim.values is not None and self.trace.secrets:
+            claim = replace(claim, values=[self.without_secrets(v) if isinstance(v, str) else v for v in claim.values])
         return replace(claim, subject=self.masked(claim.subject), complement=self.masked(claim.complement))
 
     @property
@@ -63,7 +76,10 @@ class Check:
         return sentence
 
     def masked(self, text: str) -> str:
-        return without_values(text, str(HIDDEN)) if self.is_sensitive else text
+        return self.without_secrets(without_values(text, str(HIDDEN)) if self.is_sensitive else text)
+
+    def without_secrets(self, text: str) -> str:
+        return without_secrets(text, self.trace.secrets)
 
 
 @dataclass
@@ -74,6 +90,10 @@ class Suite:
     """The asset key behind each way in which the config refers to an asset."""
     hide_values: bool = False
     advice: list[Problem] = field(default_factory=list)
+    not_run: list[Problem] = field(default_factory=list)
+    """What a dbt project has that does not become a check."""
+    run_elsewhere: int = 0
+    """The number of dbt tests that are Dagster checks already."""
 
     def sensitivity(self, asset: str) -> Sensitivity:
         return Sensitivity(self.assets[asset].sensitive, self.hide_values)

@@ -1,7 +1,9 @@
 """Turns a config into Dagster asset checks."""
 
+import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
 from typing import Any
@@ -9,8 +11,9 @@ from typing import Any
 import dagster as dg
 
 from dq_checks.api import instant
-from dq_checks.config import Check, ConfigSource, load_suite
+from dq_checks.config import Check, ConfigSource, Settings, Suite, load_suite
 from dq_checks.dagster.assets import AnyAsset, KnownAsset, known_assets
+from dq_checks.dagster.dbt import read_manifests
 from dq_checks.dagster.metadata import as_text, metadata
 from dq_checks.dagster.steps import Step, plan_steps
 from dq_checks.dagster.storage import Storage
@@ -27,6 +30,9 @@ def build_asset_checks(
     storage: str | None = None,
     defaults: Mapping[str, Any] | None = None,
     hide_values: bool = False,
+    skip_unsupported: bool = False,
+    dbt_vars: Mapping[str, Any] | None = None,
+    dbt_target: str | None = None,
     block_outside_op_only: bool = False,
     now: datetime | str | None = None,
 ) -> list[dg.AssetChecksDefinition]:
@@ -38,6 +44,9 @@ def build_asset_checks(
         storage: The key of a `DuckDBResource` to read through, in place of each asset's IO manager.
         defaults: Options for every check that they apply to.
         hide_values: Treat every column as sensitive.
+        skip_unsupported: Leave out, and list, unknown tests, unknown macros and tests with a `fail_calc`.
+        dbt_vars: Values for `var()`, over those of dbt_project.yml.
+        dbt_target: The name of dbt's target, if not the profile's default.
         block_outside_op_only: Accept that a check cannot hold back assets of its own asset's op.
         now: A fixed time for every run, in place of the clock's.
 
@@ -45,21 +54,34 @@ def build_asset_checks(
         ConfigError: The config is wrong, names an unknown asset, or asks for blocking that cannot work.
     """
     known = known_assets(assets)
-    suite = load_suite(config, known_assets=known, defaults=defaults, hide_values=hide_values)
-    fixed_now = instant(now) if now else None
+    settings = Settings(defaults, hide_values, skip_unsupported, dbt_vars, dbt_target, manifest=read_manifests(known))
+    settings = replace(settings, known_assets=known, list_assets=lambda pattern: known)
+
+    def load(moment: datetime) -> Suite:
+        return load_suite(config, replace(settings, now=moment))
+
+    suite = load(instant(now))
+    if suite.not_run:
+        logging.getLogger("dq_checks").warning("Not run by dq_checks:\n%s", "\n".join(map(str, suite.not_run)))
     steps = plan_steps(suite.checks, known, block_outside_op_only)
-    return [_definition(step, Storage(suite, known, storage), fixed_now) for step in steps]
+    return [_definition(step, Storage(suite, known, storage), load, now) for step in steps]
 
 
-def _definition(step: Step, storage: Storage, now: datetime | None) -> dg.AssetChecksDefinition:
+def _definition(
+    step: Step, storage: Storage, load: Callable[[datetime], Suite], now: datetime | str | None
+) -> dg.AssetChecksDefinition:
     specs = [_spec(check, storage.assets) for check in step.checks]
     own_resources = storage.own_resources(step.reads)
 
     def evaluate(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
         selected = context.selected_asset_check_keys
         checks = [check for check, spec in zip(step.checks, specs, strict=True) if spec.key in selected]
+        moment = instant(now)
+        if any(check.trace.reads_clock for check in checks):  # a code server may have loaded them days ago
+            current = {(check.asset, check.name): check for check in load(moment).checks}
+            checks = [current.get((check.asset, check.name), check) for check in checks]
         # Every database is closed again before the first result is yielded, which can take a while.
-        for check, result in _results(context, checks, storage, instant(now)):
+        for check, result in _results(context, checks, storage, moment):
             is_warning = result.status == "warn" or check.options.severity == "warn"
             yield dg.AssetCheckResult(
                 asset_key=storage.assets[check.asset].spec.key,

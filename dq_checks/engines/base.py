@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from dq_checks.errors import MissingTableError
 from dq_checks.sql import DataType, Dialect, Sql
+from dq_checks.wording import suggestion
 
 Row = tuple[Any, ...]
 
@@ -51,6 +53,23 @@ class Engine(ABC):
     @abstractmethod
     def find(self, location: Location) -> Stored:
         """Raises MissingTableError, with the nearest name, if there is no such table."""
+
+    @abstractmethod
+    def tables(self) -> list[Location]:
+        """Every table and view, with its schema."""
+
+    @abstractmethod
+    def default_schema(self) -> str:
+        """Where a table without a schema is looked for."""
+
+    def missing(self, location: Location) -> MissingTableError | None:
+        """The error for a table that cannot be read, unless the catalog does list it."""
+        wanted, default = ".".join(location.parts[-2:]), self.default_schema()
+        tables = self.tables()
+        known = [*map(str, tables), *(table.table for table in tables if table.schema == default)]
+        if wanted.casefold() in map(str.casefold, known):
+            return None
+        return MissingTableError(f"there is no table '{wanted}'{suggestion(wanted, known)}")
 
     @abstractmethod
     def describe(self, query: Sql) -> dict[str, DataType]:

@@ -10,9 +10,8 @@ from typing import Any, TypeVar
 import duckdb
 
 from dq_checks.engines.base import Engine, Location, Row, Stored
-from dq_checks.errors import CheckError, DatabaseError, DataError, MissingTableError
+from dq_checks.errors import CheckError, DatabaseError, DataError
 from dq_checks.sql import DataType, Dialect, Family, Sql, sql
-from dq_checks.wording import suggestion
 
 Connection = duckdb.DuckDBPyConnection
 Opened = TypeVar("Opened")
@@ -79,15 +78,16 @@ class DuckDB(Engine):
         name = self.dialect.identifier(*location.parts)
         try:
             return Stored(location, name, self.describe(sql("SELECT * FROM {}", name)), self._is_table(location))
-        except CheckError:
-            tables = self.fetch(Sql("SELECT table_schema, table_name FROM information_schema.tables"))
-            wanted = f"{location.schema}.{location.table}" if location.schema else location.table
-            ((default,),) = self.fetch(Sql("SELECT current_schema()"))
-            known = [f"{schema}.{table}" for schema, table in tables]
-            known += [table for schema, table in tables if schema == default]
-            if wanted.casefold() in map(str.casefold, known):
-                raise
-            raise MissingTableError(f"there is no table '{wanted}'{suggestion(wanted, known)}") from None
+        except CheckError as error:
+            raise self.missing(location) or error from None
+
+    def tables(self) -> list[Location]:
+        return [
+            Location(*row) for row in self.fetch(Sql("SELECT table_name, table_schema FROM information_schema.tables"))
+        ]
+
+    def default_schema(self) -> str:
+        return str(self.fetch(Sql("SELECT current_schema()"))[0][0])
 
     def _is_table(self, location: Location) -> bool:
         name = self.dialect.string(location.table.lower())

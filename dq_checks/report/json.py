@@ -8,7 +8,8 @@ from dq_checks.results import Report, Result
 
 
 def to_json(report: Report) -> str:
-    return json.dumps({"results": [_entry(result) for result in report.results]}, allow_nan=False)
+    results = [_entry(result) for result in report.results]
+    return json.dumps({"results": results, "not_run": [vars(item) for item in report.not_run]}, allow_nan=False)
 
 
 def _entry(result: Result) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from dq_checks.config import Check
+from dq_checks.errors import Problem
 from dq_checks.plain import plain
 from dq_checks.results import Report, Result, Status
 
@@ -49,9 +50,15 @@ def print_report(report: Report) -> None:
     for result in report.results:
         if result.sample and result.status != "pass":
             _print_sample(result)
+    print_not_run(report.not_run)
     counts = report.counts
     parts = [Text(f"{counts[status]:,} {word}", _STYLES[status]) for status, word in _SUMMARY.items() if counts[status]]
     console().print(Text(", ").join(parts))
+
+
+def print_not_run(items: Iterable[Problem]) -> None:
+    for item in items:
+        print(harmless(f"Not run: {item}"))
 
 
 def print_checks(checks: Iterable[Check]) -> None:

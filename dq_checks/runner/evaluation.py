@@ -104,13 +104,14 @@ class Evaluation:
     def _reason(self, error: CheckError) -> str:
         if isinstance(error, DataError) and self._reads_sensitive:
             return f"{error.category} (the details are hidden, because they may quote a sensitive value)"
-        return self.check.masked(str(error)) if error.quotes_sql else str(error)
+        return self.check.masked(str(error)) if error.quotes_sql else self.check.without_secrets(str(error))
 
     def _pasteable_sql(self) -> str | None:
         if self._evidence is None:
             return None
         query = self._evidence.query(self._dialect)
         text = query.replaced(Secret, lambda _: Sql(str(HIDDEN))).text if query.reads_sensitive else query.text
+        text = self.check.without_secrets(text)
         zone = self.check.options.timezone
         if zone != "UTC" or (query.has(Fragment) and (self._has_zoned_times or "TIMESTAMPTZ" in text)):
             return f"{self._dialect.set_timezone(zone).text};\n{text}"

@@ -10,7 +10,8 @@ from dq_checks.engines import Engine, Location
 from dq_checks.errors import CheckError
 from dq_checks.planner import Planner
 from dq_checks.results import Result
-from dq_checks.runner.evaluation import Evaluation
+from dq_checks.runner.evaluation import Evaluation, not_evaluated
+from dq_checks.runner.patterns import combined, per_column
 
 
 def run(
@@ -21,13 +22,19 @@ def run(
     results: dict[int, Result] = {}
     for zone in dict.fromkeys(check.options.timezone for check in checks):
         engine.use_timezone(zone)
-        evaluations = {
-            position: Evaluation(check, catalog)
-            for position, check in enumerate(checks)
-            if check.options.timezone == zone
-        }
-        _evaluate(list(evaluations.values()), engine)
-        results |= {position: evaluation.result() for position, evaluation in evaluations.items()}
+        parts: dict[int, dict[str, Evaluation]] = {}
+        for position, check in enumerate(checks):
+            if check.options.timezone != zone:
+                continue
+            try:
+                own = per_column(check, catalog) if check.column_pattern else {"": check}
+                parts[position] = {column: Evaluation(part, catalog) for column, part in own.items()}
+            except CheckError as error:
+                results[position] = not_evaluated(check, str(error))
+        _evaluate([evaluation for own in parts.values() for evaluation in own.values()], engine)
+        for position, evaluations in parts.items():
+            check, found = checks[position], [evaluation.result() for evaluation in evaluations.values()]
+            results[position] = combined(check, list(evaluations), found) if check.column_pattern else found[0]
     return [results[position] for position in range(len(checks))]
 
 

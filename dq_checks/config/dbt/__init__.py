@@ -1,0 +1,1 @@
+"""What it takes to read the YAML of a dbt project as dbt does."""

@@ -1,0 +1,151 @@
+"""A dbt project: its vars, its target, its files, and the config that its folders inherit."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dq_checks.config.node import Entries, Node
+from dq_checks.config.settings import Settings
+from dq_checks.config.sources import PROJECT_FILE, file_documents
+from dq_checks.config.templates import Renderer, TemplateError, Trace
+from dq_checks.errors import Problem
+
+_DEFAULT_PATHS = {"model": "models", "seed": "seeds", "snapshot": "snapshots", "test": "tests", "macro": "macros"}
+_SETTINGS_THAT_ARE_MAPPINGS = ("meta", "freshness")
+_TARGET_SETTINGS = ("schema", "type", "database", "dbname", "dataset", "threads")
+_CONFIG_CALL = re.compile(r"\{\{-?\s*config\s*\((.*?)\)\s*-?\}\}", re.DOTALL)
+_CONFIG_ARGUMENT = re.compile(
+    r"""\b(schema|alias|enabled|materialized|target_schema)\s*=\s*(?:'([^']*)'|"([^"]*)"|(true|false)\b)\s*(?:,|$)""",
+    re.IGNORECASE,
+)
+_DEFINITION = re.compile(r"\{%-?\s*(?:test\s+(\w+)|macro\s+(?:test_(\w+)|(generate_schema_name)))\s*\(")
+
+
+class Project:
+    """Without a `root` it stands for the absence of a project, and has only what the caller gave."""
+
+    def __init__(self, root: Path | None, settings: Settings, problems: list[Problem]) -> None:
+        self.root = root
+        self._settings = settings
+        self._problems = problems
+        self._entries: Entries = {}
+        variables: dict[str, Any] = {}
+        if root and (documents := file_documents(root / PROJECT_FILE, problems)):
+            self._entries = documents[0].entries(PROJECT_FILE)
+            variables = self._variables(root)
+        self.renderer = Renderer({**variables, **(settings.dbt_vars or {})}, self._target, settings.now)
+
+    @property
+    def name(self) -> str:
+        return str(self._entries["name"].value) if "name" in self._entries else ""
+
+    def _variables(self, root: Path) -> dict[str, Any]:
+        """Read with YAML's own types, as templates do arithmetic on them."""
+        if "vars" not in self._entries or not self._entries["vars"].entries("'vars'"):
+            return {}
+        try:
+            variables = yaml.load((root / PROJECT_FILE).read_bytes(), yaml.CSafeLoader)["vars"]
+        except (yaml.YAMLError, ValueError) as error:
+            self._entries["vars"].refuse(f"cannot read the vars: {error}")
+            return {}
+        scoped = variables.get(self.name)
+        return {**variables, **(scoped if isinstance(scoped, Mapping) else {})}
+
+    def folders(self, kind: str) -> list[Path]:
+        listed = self._entries.get(f"{kind}-paths")
+        names = [node.value for node in listed.items(f"'{kind}-paths'")] if listed else [_DEFAULT_PATHS[kind]]
+        return [self.root / str(name) for name in names] if self.root else []
+
+    def files(self, kinds: Sequence[str], suffixes: Sequence[str]) -> Iterator[Path]:
+        found = (file for kind in kinds for folder in self.folders(kind) for file in sorted(folder.rglob("*")))
+        return (file for file in found if file.suffix.lower() in suffixes and file.is_file())
+
+    def inherited(self, sections: Sequence[str], file: Path | None, names: Sequence[str] = ()) -> Entries:
+        """The config that dbt_project.yml sets for something in a file. Deeper levels win."""
+        config: Entries = {}
+        for section in sections:
+            level = self._entries.get(section)
+            for step in [self.name, *self._folders_above(file), *names, None]:
+                entries = level.entries(f"'{section}'") if level else {}
+                for key, node in entries.items():
+                    if key.startswith("+") or key in _SETTINGS_THAT_ARE_MAPPINGS or not isinstance(node.value, Mapping):
+                        config |= {key.removeprefix("+").strip(): node} if key.startswith("+") or node.value else {}
+                level = entries.get(step or "")
+        return config
+
+    def _folders_above(self, file: Path | None) -> Sequence[str]:
+        for folder in (folder for kind in ("model", "seed", "snapshot") for folder in self.folders(kind)):
+            if file and file.resolve().is_relative_to(folder.resolve()):
+                return file.resolve().relative_to(folder.resolve()).parts[:-1]
+        return []
+
+    @cached_property
+    def _code(self) -> dict[str, Path]:
+        return {file.stem: file for file in self.files(["model", "seed", "snapshot"], [".sql", ".py", ".csv"])}
+
+    def code_of(self, name: str) -> Path | None:
+        return self._code.get(name)
+
+    def config_in(self, file: Path | None) -> Entries:
+        """The plain values in a model's own `config()` that say where, and whether, it is built."""
+        calls = _CONFIG_CALL.findall(file.read_text("utf-8", "replace")) if file and file.suffix == ".sql" else []
+        arguments = (argument for call in calls for argument in _CONFIG_ARGUMENT.findall(call))
+        return {name: Node("".join(value), str(file), 1, self._problems) for name, *value in arguments}
+
+    @cached_property
+    def own_macros(self) -> frozenset[str]:
+        """The generic tests that the project defines, and `generate_schema_name` if it does."""
+        texts = (file.read_text("utf-8", "replace") for file in self.files(["macro", "test"], [".sql"]))
+        return frozenset("".join(names) for text in texts for names in _DEFINITION.findall(text))
+
+    def singular_tests(self) -> list[Path]:
+        return [file for file in self.files(["test"], [".sql"]) if not {"generic", "fixtures"} & set(file.parts[-3:])]
+
+    def schema_for(self, custom: str | None) -> str | None:
+        """Projects that replace dbt's rule nearly always do so to use a custom schema as it is."""
+        default = self._settings.schema or self._profile_schema()
+        if not custom or not self.root or "generate_schema_name" in self.own_macros:
+            return custom or default
+        return f"{default or 'main'}_{custom}"
+
+    def _profile_schema(self) -> str | None:
+        try:
+            return str(self._target("schema"))
+        except TemplateError:
+            return None
+
+    def _target(self, setting: str) -> Any:
+        name = self._settings.dbt_target or os.environ.get("DBT_TARGET")
+        name = name or self._rendered(self._profile.get("target"))
+        outputs = self._profile["outputs"].entries("'outputs'") if "outputs" in self._profile else {}
+        output = outputs[name].entries("a target") if name in outputs else {}
+        # Credentials are in the profile too, and must stay there.
+        value = self._rendered(output.get(setting)) if setting in _TARGET_SETTINGS else None
+        if setting == "name":
+            value = name
+        elif setting == "schema":
+            value = self._settings.schema or value or ("main" if output else None)
+        elif setting == "database" and not value and "path" in output:
+            value = Path(str(self._rendered(output["path"]))).stem
+        if value is None:
+            raise TemplateError(f"target.{setting} is unknown: put a profiles.yml in the project, or pass --target")
+        return value
+
+    def _rendered(self, node: Node | None) -> Any:
+        return Renderer({}, lambda _: None, self._settings.now).node(node, Trace()).value if node else None
+
+    @cached_property
+    def _profile(self) -> Entries:
+        if not self.root or "profile" not in self._entries:
+            return {}
+        folders = [os.environ.get("DBT_PROFILES_DIR"), self.root, Path.home() / ".dbt"]
+        files = (Path(folder, "profiles.yml") for folder in folders if folder)
+        file = next((file for file in files if file.is_file()), None)
+        documents = file_documents(file, self._problems) if file else []
+        profile = documents[0].entries("profiles.yml").get(self._entries["profile"].value) if documents else None
+        return profile.entries("a profile") if profile else {}

@@ -1,0 +1,160 @@
+"""The models, seeds, snapshots and sources of a dbt file, each with its asset key and its table."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dq_checks.config.dbt.manifest import Placed, Reference
+from dq_checks.config.dbt.project import Project
+from dq_checks.config.keys import CHECK_LISTS, refuse_slips
+from dq_checks.config.node import Entries, Node
+from dq_checks.config.templates import TemplateError, Trace, UnsupportedError
+from dq_checks.engines import Location
+
+SECTIONS = ("models", "seeds", "snapshots", "sources")
+_FRESHNESS = ("freshness", "loaded_at_field", "loaded_at_query")
+
+
+@dataclass
+class Resource:
+    references: list[Reference]
+    node: Node
+    entries: Entries
+    """As they would be written for an asset."""
+    config: Entries
+    project: Project
+
+    def setting(self, name: str) -> Any:
+        node = self.config.get(name)
+        try:
+            return self.project.renderer.node(node, Trace()).value if node else None
+        except (TemplateError, UnsupportedError) as error:
+            self.config[name].refuse(str(error))
+            return None
+
+    @property
+    def is_enabled(self) -> bool:
+        return str(self.setting("enabled")).lower() not in ("false", "no", "off")
+
+    @property
+    def placed(self) -> Placed:
+        """By dagster-dbt's default naming, and where dbt builds it."""
+        name, source, version = self.references[0]
+        schema = self.setting("schema")
+        if source:
+            database = self.setting("database")
+            return Placed(
+                self._key([source, name]), Location(self.setting("identifier") or name, schema or source, database)
+            )
+        table = self.setting("alias") or (f"{name}_v{version}".replace(".", "_") if version else name)
+        location = Location(table, self.setting("target_schema") or self.project.schema_for(schema))
+        return Placed(self._key([table] if version else [schema, name] if schema else [name]), location)
+
+    def _key(self, default: list[str]) -> str:
+        meta = self.config["meta"].value if "meta" in self.config else None
+        dagster = meta.get("dagster") if isinstance(meta, Mapping) else None
+        parts = (dagster.get("asset_key") if isinstance(dagster, Mapping) else None) or default
+        return "/".join(map(str, parts)) if isinstance(parts, list) else str(parts)
+
+
+def resources_in(section: str, listed: Node, project: Project) -> Iterator[Resource]:
+    for node in listed.items(f"'{section}'"):
+        entries = node.entries(f"an entry of '{section}'")
+        name = _name(node, entries)
+        if name and section == "sources":
+            yield from _source_tables(name, node, entries, project)
+        elif name and "versions" in entries:
+            yield from _versions(name, node, entries, project)
+        elif name:
+            yield Resource([Reference(name)], node, entries, _model_config(section, name, entries, project), project)
+
+
+def undeclared(reference: Reference, node: Node, project: Project) -> Resource:
+    """Something that is referred to and is in no YAML file."""
+    file = project.code_of(reference.name)
+    section = "seeds" if file and file.suffix == ".csv" else "models"
+    config = {} if reference.source else _model_config(section, reference.name, {}, project)
+    return Resource([reference], node, {}, config, project)
+
+
+def _name(node: Node, entries: Entries) -> str | None:
+    name = entries["name"].value if "name" in entries else None
+    if isinstance(name, str) and name:
+        return name
+    node.refuse("this entry needs a 'name'")
+    return None
+
+
+def _own_config(entries: Entries, *inline: str) -> Entries:
+    block = entries["config"].entries("'config'") if "config" in entries else {}
+    for key in CHECK_LISTS:
+        if key in block:
+            block[key].refuse(f"'{key}' would not run under 'config'; put it beside 'config'")
+    return {key: entries[key] for key in ("meta", *inline) if key in entries} | block
+
+
+def _model_config(section: str, name: str, entries: Entries, project: Project, file_name: str = "") -> Entries:
+    file = project.code_of(file_name) or project.code_of(name)
+    return project.inherited([section], file, [name]) | _own_config(entries) | project.config_in(file)
+
+
+def _source_tables(source: str, node: Node, entries: Entries, project: Project) -> Iterator[Resource]:
+    refuse_slips(entries, ("name", "tables", *_FRESHNESS), "a source", strict=False)
+    for key in CHECK_LISTS:
+        if key in entries:
+            entries[key].refuse(f"'{key}' belongs to a table of the source")
+    shared = _own_config(entries, "schema", "database", *_FRESHNESS)
+    for table in entries["tables"].items("'tables'") if "tables" in entries else []:
+        own = table.entries("a table")
+        if name := _name(table, own):
+            levels = [project.inherited(["sources"], Path(node.file), [source, name]), shared]
+            levels.append(_own_config(own, "identifier", *_FRESHNESS))
+            config = {key: value for level in levels for key, value in level.items()} | _freshness(levels)
+            rest = {key: value for key, value in own.items() if key not in _FRESHNESS}
+            yield Resource([Reference(name, source)], table, rest, config, project)
+
+
+def _freshness(levels: list[Entries]) -> Entries:
+    """A table's limits add to its source's, and `null` switches them off."""
+    merged: Entries = {}
+    for node in (level["freshness"] for level in levels if "freshness" in level):
+        above = merged["freshness"].value if merged and node.entries("'freshness'") else {}
+        merged = {"freshness": node.holding({**above, **{k: v.value for k, v in node.entries("'freshness'").items()}})}
+    return merged
+
+
+def _versions(name: str, node: Node, entries: Entries, project: Project) -> Iterator[Resource]:
+    versions = [(version, version.entries("a version")) for version in entries["versions"].items("'versions'")]
+    numbers = [str(own["v"].value) for _, own in versions if "v" in own]
+    newest = max(numbers, key=lambda number: (len(number.partition(".")[0]), number), default=None)
+    latest = str(entries["latest_version"].value) if "latest_version" in entries else newest
+    for version, own in versions:
+        if "v" not in own:
+            version.refuse("a version needs 'v'")
+            continue
+        number = str(own.pop("v").value)
+        references = [Reference(name, version=number), *([Reference(name)] if number == latest else [])]
+        file_name = str(own["defined_in"].value) if "defined_in" in own else f"{name}_v{number}"
+        config = _model_config("models", name, entries, project, file_name) | _own_config(own)
+        replaces_tests = any(key in own for key in CHECK_LISTS)
+        inherited = {key: value for key, value in entries.items() if not (replaces_tests and key in CHECK_LISTS)}
+        columns = {"columns": version.holding(_version_columns(entries, own))}
+        yield Resource(references, version, inherited | own | columns, config, project)
+
+
+def _version_columns(model: Entries, version: Entries) -> list[Node]:
+    """The model's columns that the version includes, unless it describes them again, and then its own."""
+    shared, listed = (
+        list(level["columns"].items("'columns'")) if "columns" in level else [] for level in (model, version)
+    )
+    own = [column for column in listed if "name" in column.entries("a column")]
+    choice = next((column.value for column in listed if column not in own and isinstance(column.value, Mapping)), {})
+    include = choice.get("include", "all")
+    left_out = [*(choice.get("exclude") or []), *(column.value["name"] for column in own)]
+
+    def is_included(column: Node) -> bool:
+        name = column.value.get("name") if isinstance(column.value, Mapping) else None
+        return name not in left_out and (include in ("all", "*") or name in include)
+
+    return [*filter(is_included, shared), *own]

@@ -1,0 +1,1 @@
+{{ config(alias='orders_fact') }} select * from {{ ref('stg_orders') }}

@@ -1,0 +1,8 @@
+shop:
+  target: dev
+  outputs:
+    dev: &dev
+      type: duckdb
+      path: shop.duckdb
+      schema: analytics
+    prod: *dev

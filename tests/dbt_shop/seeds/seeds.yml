@@ -1,0 +1,5 @@
+seeds:
+  - name: countries
+    columns:
+      - name: code
+        data_tests: [unique]
