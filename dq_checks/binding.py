@@ -242,6 +242,10 @@ class Table:
             return bound_literal(text, like.type, self.dialect, self.zone)
         if self.schema.find(text) or (text.isidentifier() and text.casefold() not in _CONSTANTS):
             return Fragment(column := self.schema.require(text), type=column.type)
+        reads_clock = any(piece.kind in _CLOCK_TYPES for piece in read_fragment(text, self.dialect.name).pieces)
+        if reads_clock and like.type.family in (Family.DATE, Family.TIMESTAMP):
+            # A date is compared with a date, and a local time with a local time.
+            return self.dialect.cast(self.fragment(text), DATE if like.type.family is Family.DATE else TIMESTAMP)
         return self.fragment(text)
 
     def member(self, text: str, like: Sql, quoted: bool = True) -> Sql | None:

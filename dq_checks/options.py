@@ -33,6 +33,9 @@ _COMPARISONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
+_LOCAL_DATE = re.compile(
+    r"(\d{1,4}([-/.])\d{1,2}\2\d{1,4}|\d{1,2}[- ][a-z]{3,9}[- ]\d{2,4}|[a-z]{3,9} \d{1,2},? \d{4})( [\d:]+)?", re.I
+)
 _AMOUNT = r"\s*(-?\d+(?:\.\d+)?)\s*"
 _THRESHOLD = re.compile(rf"\s*(?:({'|'.join(_COMPARISONS)}){_AMOUNT}|between{_AMOUNT}and{_AMOUNT})", re.I)
 
@@ -63,6 +66,10 @@ def _as_typed(value: Any) -> Any:
 
 def _bound(text: str) -> str:
     parse_time(text)
+    if not is_value(text) and _LOCAL_DATE.fullmatch(text):
+        raise ValueError(f"'{text}' would be read as SQL; write a date as YYYY-MM-DD")
+    if re.fullmatch(r"[-+]?\d[\d.]*([, '\xa0]\d[\d.]*)+|[-+]?[\d.]+ ?%", text):
+        raise ValueError(f"'{text}' is not a number; write it without separators or %, and with a decimal point")
     return text if is_value(text) else SqlText(text)
 
 

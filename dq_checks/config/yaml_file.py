@@ -46,8 +46,13 @@ def read_documents(path: Path) -> list[Any]:
 
 
 def _hint(error: yaml.MarkedYAMLError, content: bytes, line: int) -> str:
-    if b"\t" in b"".join(content.splitlines()[line - 1 : line]):
+    lines = content.splitlines()
+    if b"\t" in b"".join(lines[line - 1 : line]):
         return "; indent with spaces, not tabs"
+    if "\xa0".encode() in b"".join(lines[max(line - 2, 0) : line]):
+        return "; this line or the one above has a no-break space, where YAML needs a plain one"
+    if content.lstrip().startswith(b"```"):
+        return "; remove the Markdown fence"
     if "escape" in str(error.problem):
         return "; put a text with backslashes in single quotes"
     return f" ({error.context} on line {error.context_mark.line + 1})" if error.context_mark else ""

@@ -41,6 +41,7 @@ expect_column_values_to_be_between:
   - arguments: {column_name: x, min_value: 2024-01-01, max_value: current_date}
     columns: {x: date}
     dates: {rows: [2023-12-31, 2024-01-01, 2024-03-15, 2024-03-16], failures: 2}
+    now_as_a_date: {arguments: {min_value: "now() - interval '1' day"}, rows: [2024-03-13, 2024-03-14], failures: 1}
     zoned_bound:
       arguments: {min_value: "2024-01-01T00:00:00+02:00"}
       columns: {x: timestamp}

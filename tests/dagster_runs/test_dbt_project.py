@@ -110,7 +110,9 @@ def test_checks_attach_to_dagster_dbt_assets_and_block(project):
     }
     outcome = launch(dg.Definitions(assets=assets, asset_checks=checks, resources=resources))
     # The reference to it waits for customers_v2, whose own check has failed.
-    assert outcome.statuses == {f"dbt/{name}": status for name, status in VERDICTS.items() if "references_customers_v2" not in name}
+    assert outcome.statuses == {
+        f"dbt/{name}": status for name, status in VERDICTS.items() if "references_customers_v2" not in name
+    }
     assert "dbt/stg_orders" in outcome.built
     assert "report" not in outcome.built
 

@@ -24,7 +24,12 @@ class Index:
         return self._declared.get((project, reference)) or undeclared(reference, node, project)
 
     def resolve(self, reference: Reference, node: Node, project: Project) -> Placed:
-        return self._manifest.resources.get(reference) or self.place(self.find(reference, node, project))
+        if reference in self._manifest.resources:
+            return self._manifest.resources[reference]
+        resource = self.find(reference, node, project)
+        # Outside a project, ref('shop/orders') is simply an asset's key.
+        is_key = not (resource.entries or project.root or reference.source) or "/" in reference.name
+        return Placed(resource.placed.key, None) if is_key else self.place(resource)
 
     def _search(self, project: Project) -> None:
         """The config may be only part of a project. What is wrong in the rest is not its problem."""
