@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 export DAGSTER_DISABLE_TELEMETRY := 1
+export SODA_CORE_TELEMETRY_ENABLED := false
 
-.PHONY: demo ui test lint docs
+.PHONY: demo ui test lint docs bench
 
 demo: .venv/demo.installed
 	$(BIN)/python -m examples.flights.demo
@@ -23,6 +24,15 @@ lint: .venv/dev.installed
 
 docs: .venv/dev.installed
 	$(BIN)/python -m dq_checks.report.reference > docs/reference.md
+
+# Soda gets an environment without dbt, whose pins it does not share. ONLY picks benchmarks by name.
+bench: .bench/venv/installed
+	.bench/venv/bin/python -m benchmarks $(ONLY)
+
+.bench/venv/installed: pyproject.toml
+	$(PYTHON) -m venv .bench/venv
+	.bench/venv/bin/pip install --quiet --editable ".[bench,demo]"
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

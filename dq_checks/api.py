@@ -10,12 +10,14 @@ from typing import Any
 
 from dateutil.parser import isoparse
 
-from dq_checks.config import ConfigSource, Settings, load_suite
+from dq_checks.config import Check, ConfigSource, Settings, load_suite
 from dq_checks.engines import Engine, Location
 from dq_checks.engines.duckdb import Connection, DuckDB
+from dq_checks.engines.files import is_data, open_data
 from dq_checks.errors import UsageError
+from dq_checks.planner import Planner
 from dq_checks.results import Report
-from dq_checks.runner import run
+from dq_checks.runner import queries_of, run
 
 
 def run_checks(
@@ -35,7 +37,8 @@ def run_checks(
 
     Args:
         config: A file, a folder, a dict or a `Config`, or a list of those.
-        database: The path of a DuckDB file, or an open connection.
+        database: A DuckDB file or connection; a Parquet or CSV file, or a folder of them; or a mapping of
+            asset keys to such files or to DataFrames.
         schema: The schema of assets whose key has a single part.
         now: The time of the run, in UTC unless it has a zone. By default, the clock's.
         select: Run only these: `ASSET`, `CHECK`, `ASSET:CHECK` or `tag:TAG`, with `*` as a wildcard.
@@ -56,8 +59,9 @@ def run_checks(
         settings = Settings(defaults, hide_values, skip_unsupported, dbt_vars, dbt_target, schema, instant(now))
         suite = load_suite(config, replace(settings, list_assets=lambda pattern: _keys(engine(), schema, pattern)))
         checks = suite.selected([select] if isinstance(select, str) else select)
-        results = run(suite, checks, engine(), lambda asset: Location.of_key(asset, schema), settings.now)
-    return Report(results, suite.not_run)
+        planner: Planner[Check] = Planner(engine())
+        results = run(suite, checks, planner, lambda asset: Location.of_key(asset, schema), settings.now)
+    return Report(results, suite.not_run, queries_of(planner))
 
 
 def _keys(engine: Engine, schema: str | None, pattern: str) -> list[str]:
@@ -70,10 +74,14 @@ def _keys(engine: Engine, schema: str | None, pattern: str) -> list[str]:
 def connect(database: Any) -> Iterator[Engine]:
     if isinstance(database, Connection):
         opening = DuckDB.borrow(database)
+    elif is_data(database):
+        opening = open_data(database)
     elif isinstance(database, str | os.PathLike):
         opening = DuckDB.open(os.fspath(database))
     else:
-        raise UsageError(f"a database is a path or a connection, not {type(database).__name__}")
+        raise UsageError(
+            f"a database is a path, a connection or a mapping of assets to data, not {type(database).__name__}"
+        )
     with opening as engine:
         yield engine
 

@@ -152,7 +152,7 @@ class Table:
     @property
     def alias(self) -> Sql:
         """Derived rows go by the table's name, so that a user's `orders.id` still finds its column."""
-        return self.dialect.identifier(self.schema.stored.location.table)
+        return self.schema.stored.name.alias
 
     def other(self, asset: str | None, where: str | None = None, group_by: Sequence[str] = ()) -> "Table":
         """Another asset's table, or this one afresh."""

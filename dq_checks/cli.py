@@ -33,7 +33,9 @@ class Format(str, Enum):
 
 
 Configs = Annotated[list[Path], typer.Argument(metavar="CONFIG...", help="YAML files, or folders of them.")]
-Database = Annotated[str, typer.Option(metavar="PATH", help="A DuckDB file.")]
+Database = Annotated[
+    str, typer.Option(metavar="PATH", help="A DuckDB file, a Parquet or CSV file, or a folder of those.")
+]
 Schema = Annotated[str | None, typer.Option(help="The schema of assets whose key has a single part.")]
 Now = Annotated[str | None, typer.Option(metavar="ISO", help="The time of the run, in place of the clock's.")]
 Select = Annotated[
@@ -76,16 +78,9 @@ def check(
 ) -> None:
     """Run checks. Exits 0 if nothing failed, 1 if a check failed or could not be evaluated, 2 if nothing ran."""
     with _refusals():
+        dbt = _dbt_arguments(skip_unsupported, vars, target)
         report = run_checks(
-            configs,
-            database,
-            schema=schema,
-            now=now,
-            select=select or (),
-            hide_values=hide_values,
-            skip_unsupported=skip_unsupported,
-            dbt_vars=vars,
-            dbt_target=target,
+            configs, database, schema=schema, now=now, select=select or (), hide_values=hide_values, **dbt
         )
     if format is Format.json:
         print(to_json(report))
@@ -95,12 +90,34 @@ def check(
 
 
 @app.command()
+def plan(
+    configs: Configs,
+    database: Database,
+    schema: Schema = None,
+    now: Now = None,
+    select: Select = None,
+    hide_values: HideValues = False,
+    skip_unsupported: SkipUnsupported = False,
+    vars: Vars = None,
+    target: Target = None,
+    times: Annotated[bool, typer.Option("--times", help="Add the time that each query took.")] = False,
+) -> None:
+    """Show the queries and the checks that each serves. They are run, since later ones depend on earlier ones."""
+    with _refusals():
+        dbt = _dbt_arguments(skip_unsupported, vars, target)
+        report = run_checks(
+            configs, database, schema=schema, now=now, select=select or (), hide_values=hide_values, **dbt
+        )
+    terminal.print_queries(report.queries, times)
+
+
+@app.command()
 def validate(
     configs: Configs, skip_unsupported: SkipUnsupported = False, vars: Vars = None, target: Target = None
 ) -> None:
     """Report every problem in a config, without a database."""
     with _refusals():
-        suite = load_suite(configs, Settings(skip_unsupported=skip_unsupported, dbt_vars=vars, dbt_target=target))
+        suite = load_suite(configs, Settings(**_dbt_arguments(skip_unsupported, vars, target)))
     for advice in suite.advice:
         print(terminal.harmless(advice))
     terminal.print_not_run(suite.not_run)
@@ -119,7 +136,7 @@ def list_checks(
 ) -> None:
     """Show the checks of a config under the names that Dagster will use."""
     with _refusals():
-        suite = load_suite(configs, Settings(None, hide_values, skip_unsupported, vars, target))
+        suite = load_suite(configs, Settings(hide_values=hide_values, **_dbt_arguments(skip_unsupported, vars, target)))
         terminal.print_checks(suite.selected(select or ()))
     terminal.print_not_run(suite.not_run)
 
@@ -132,6 +149,10 @@ def schema(
     with _refusals():
         own_kinds = kinds_defined_in(configs) if configs else []
     print(json.dumps(json_schema(own_kinds), indent=1))
+
+
+def _dbt_arguments(skip_unsupported: bool, vars: dict[str, Any] | None, target: str | None) -> dict[str, Any]:
+    return {"skip_unsupported": skip_unsupported, "dbt_vars": vars, "dbt_target": target}
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from dq_checks.errors import Problem
@@ -38,11 +38,23 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Query:
+    """One query that a run sent."""
+
+    strategy: str
+    sql: str
+    checks: Sequence[str]
+    """The checks that it served, as `ASSET:CHECK`."""
+    seconds: float
+
+
+@dataclass(frozen=True)
 class Report:
     results: list[Result]
     """In the order of the config."""
     not_run: Sequence[Problem] = ()
     """What a dbt project has that is not a check here, and what was skipped as unsupported."""
+    queries: Sequence[Query] = field(default=(), repr=False)
 
     @property
     def ok(self) -> bool:

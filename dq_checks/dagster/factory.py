@@ -18,6 +18,7 @@ from dq_checks.dagster.metadata import as_text, metadata
 from dq_checks.dagster.steps import Step, plan_steps
 from dq_checks.dagster.storage import Storage
 from dq_checks.errors import DqChecksError
+from dq_checks.planner import Planner
 from dq_checks.results import Result
 from dq_checks.runner import not_evaluated, run
 from dq_checks.wording import sentence
@@ -110,7 +111,7 @@ def _results(
         own = [check for check in checks if check.asset == asset]
         try:
             with storage.connect(context, asset) as connected:
-                found = run(storage.suite, own, connected.engine, connected.locate, now)
+                found = run(storage.suite, own, Planner(connected.engine), connected.locate, now)
         except DqChecksError as error:
             found = [not_evaluated(check, str(error)) for check in own]
         results += zip(own, found, strict=True)

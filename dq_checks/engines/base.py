@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 from dq_checks.errors import MissingTableError
-from dq_checks.sql import DataType, Dialect, Sql
+from dq_checks.sql import DataType, Dialect, Sql, TableName
 from dq_checks.wording import suggestion
 
 Row = tuple[Any, ...]
@@ -39,16 +40,27 @@ class Stored:
     """A table or a view, as the catalog describes it."""
 
     location: Location
-    name: Sql
+    name: TableName
     columns: Mapping[str, DataType]
-    is_table: bool
-    """False for a view or a file, whose rows are worked out anew by each query."""
+
+
+class Strategy(Enum):
+    """The ways in which a planner may improve on one query for each measure."""
+
+    SHARED_SCAN = "shared scan"
+    OWN_FILTERS = "own filters"
+    VALUE_GROUPS = "value groups"
+    ASCENDING_KEYS = "ascending keys"
+    KEY_BITMAPS = "key bitmaps"
+    KEY_HASHES = "key hashes"
+    KEEPING = "kept rows"
 
 
 class Engine(ABC):
     """A connection that only reads. A query that fails raises CheckError and leaves it usable."""
 
     dialect: Dialect
+    strategies: frozenset[Strategy] = frozenset({Strategy.SHARED_SCAN})
 
     @abstractmethod
     def find(self, location: Location) -> Stored:
@@ -82,3 +94,11 @@ class Engine(ABC):
     @abstractmethod
     def use_timezone(self, zone: str) -> None:
         """Sets the zone in which later queries read times that have none."""
+
+    def keep(self, query: Sql) -> Sql:
+        """For `KEEPING`: holds the result of a query until the engine is closed, and returns its name."""
+        raise NotImplementedError
+
+    def sibling(self) -> "Engine | None":
+        """A second session, for queries side by side, if there can be one. It cannot see kept rows."""
+        return None

@@ -1,17 +1,19 @@
 """DuckDB."""
 
 import random
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import duckdb
 
-from dq_checks.engines.base import Engine, Location, Row, Stored
+from dq_checks.engines.base import Engine, Location, Row, Stored, Strategy
 from dq_checks.errors import CheckError, DatabaseError, DataError
-from dq_checks.sql import DataType, Dialect, Family, Sql, sql
+from dq_checks.sql import Cost, DataType, Dialect, Family, Sql, TableName, sql
 
 Connection = duckdb.DuckDBPyConnection
 Opened = TypeVar("Opened")
@@ -32,16 +34,28 @@ _FAMILIES = {
         for sign in ("", "u")
     },
 }
+_SETTINGS = {
+    "python_enable_replacements": "false",  # or the name of a missing table could find a Python variable
+    "enable_progress_bar": "false",
+    "perfect_ht_threshold": "18",  # groups small integers by array index
+}
+_STREAMING = re.compile(r"PROJECTION|FILTER|UNION|(SEQ|PARQUET|PANDAS|ARROW)_SCAN|READ_PARQUET")
 _ABOUT_THE_SQL = (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException)
 
 
 class DuckDB(Engine):
     dialect = Dialect()
 
-    def __init__(self, connection: Connection) -> None:
+    strategies = frozenset(Strategy)
+
+    def __init__(self, connection: Connection, is_own: bool = False) -> None:
+        """Only on a connection of our own is it certain that a second session sees the same tables."""
         self._connection = connection
-        # Otherwise the name of a missing table could find a Python variable.
-        connection.execute("SET python_enable_replacements = false")
+        self._is_own = is_own
+        self._sibling: DuckDB | None = None
+        self._zone = "UTC"
+        self._kept: list[Sql] = []
+        connection.execute("".join(f"SET {name} = {value};" for name, value in _SETTINGS.items()))
 
     @classmethod
     @contextmanager
@@ -50,24 +64,26 @@ class DuckDB(Engine):
     ) -> Iterator["DuckDB"]:
         """Opens a file read-only, waiting for writers in other processes."""
         with _when_unlocked(lambda: _connect(path, dict(settings or {})), path, lock_wait) as connection:
-            connection.execute("SET enable_progress_bar = false")
-            yield cls(connection)
+            yield cls(connection, is_own=True)
 
     @classmethod
     @contextmanager
     def borrow(cls, connection: Connection) -> Iterator["DuckDB"]:
         """Uses the caller's own connection, with its temporary tables, and restores its settings."""
         try:
-            ((zone, replacements),) = connection.execute(
-                "SELECT current_setting('TimeZone'), current_setting('python_enable_replacements')"
-            ).fetchall()
+            names = ["TimeZone", *_SETTINGS]
+            (before,) = connection.execute(f"SELECT {', '.join(f'current_setting({n!r})' for n in names)}").fetchall()
         except duckdb.Error as error:
-            raise DatabaseError(f"cannot use the connection: {_summary(error)}") from None
+            raise DatabaseError(f"cannot use the connection: {summary(error)}") from None
+        engine = cls(connection)
         try:
-            yield cls(connection)
+            yield engine
         finally:
-            connection.execute(cls.dialect.set_timezone(zone).text)
-            connection.execute(f"SET python_enable_replacements = {bool(replacements)}")
+            with suppress(duckdb.Error):  # the caller's transaction may have been aborted
+                for name in engine._kept:
+                    connection.execute(sql("DROP TABLE {}", name).text)
+                for setting, value in zip(names, before, strict=True):
+                    connection.execute(f"SET {setting} = {cls.dialect.string(str(value)).text}")
 
     def attach(self, path: str, name: str, lock_wait: float = LOCK_WAIT_SECONDS) -> None:
         """Makes another file readable as the database `name`."""
@@ -77,9 +93,11 @@ class DuckDB(Engine):
     def find(self, location: Location) -> Stored:
         name = self.dialect.identifier(*location.parts)
         try:
-            return Stored(location, name, self.describe(sql("SELECT * FROM {}", name)), self._is_table(location))
+            columns = self.describe(sql("SELECT * FROM {}", name))
         except CheckError as error:
             raise self.missing(location) or error from None
+        alias = self.dialect.identifier(location.table)
+        return Stored(location, TableName(name, alias, self._cost(name), list(columns)), columns)
 
     def tables(self) -> list[Location]:
         return [
@@ -89,10 +107,14 @@ class DuckDB(Engine):
     def default_schema(self) -> str:
         return str(self.fetch(Sql("SELECT current_schema()"))[0][0])
 
-    def _is_table(self, location: Location) -> bool:
-        name = self.dialect.string(location.table.lower())
-        views = sql("SELECT 1 FROM duckdb_views() WHERE NOT internal AND lower(view_name) = {}", name)
-        return not self.fetch(views)
+    def _cost(self, name: Sql) -> Cost:
+        with _as_check_errors():
+            ((_, plan),) = self._connection.execute(f"EXPLAIN (FORMAT JSON) SELECT * FROM {name.text}").fetchall()
+        operators = [name.strip() for name in re.findall(r'"name": "([^"]*)"', plan)]
+        # A view that only picks the columns of a table is as good as that table.
+        if operators == ["SEQ_SCAN"] and '"Filters"' not in plan:
+            return "stored"
+        return "streamed" if all(map(_STREAMING.fullmatch, operators)) else "computed"
 
     def describe(self, query: Sql) -> dict[str, DataType]:
         with _as_check_errors():
@@ -106,6 +128,23 @@ class DuckDB(Engine):
     def use_timezone(self, zone: str) -> None:
         with _as_check_errors():
             self._connection.execute(self.dialect.set_timezone(zone).text)
+        self._zone = zone
+        if self._sibling:
+            self._sibling.use_timezone(zone)
+
+    def keep(self, query: Sql) -> Sql:
+        name = Sql(f"temp.dq_kept_{uuid4().hex[:8]}")
+        with _as_check_errors():
+            self._one_select(query)
+            self._connection.execute(sql("CREATE TEMP TABLE {} AS {}", name, query).text)
+        self._kept.append(name)
+        return name
+
+    def sibling(self) -> "DuckDB | None":
+        if self._is_own and self._sibling is None:
+            self._sibling = DuckDB(self._connection.cursor())
+            self._sibling.use_timezone(self._zone)
+        return self._sibling
 
     def _one_select(self, query: Sql) -> duckdb.Statement:
         """DuckDB's own parser has the last word on whether a text only reads."""
@@ -137,9 +176,9 @@ def _when_unlocked(attempt: Callable[[], Opened], path: str, lock_wait: float) -
             return attempt()
         except duckdb.Error as error:
             if not any(sign in str(error) for sign in ("Could not set lock", "used by another process")):
-                raise DatabaseError(f"cannot open '{path}': {_summary(error)}") from None
+                raise DatabaseError(f"cannot open '{path}': {summary(error)}") from None
             if time.monotonic() >= deadline:
-                message = f"'{path}' was still locked after {lock_wait:g} seconds: {_summary(error)}"
+                message = f"'{path}' was still locked after {lock_wait:g} seconds: {summary(error)}"
                 raise DatabaseError(message) from None
         time.sleep(random.uniform(0.05, 0.25))
 
@@ -149,12 +188,12 @@ def _as_check_errors() -> Iterator[None]:
     try:
         yield
     except _ABOUT_THE_SQL as error:
-        raise CheckError(_summary(error), quotes_sql=True) from None
+        raise CheckError(summary(error), quotes_sql=True) from None
     except duckdb.Error as error:
-        raise DataError(_summary(error), type(error).__name__) from None
+        raise DataError(summary(error), type(error).__name__) from None
 
 
-def _summary(error: duckdb.Error) -> str:
+def summary(error: duckdb.Error) -> str:
     """The message on one line, without the excerpt of our query that follows it."""
     return " ".join(str(error).split("\n\n")[0].split("\nLINE ")[0].split())
 

@@ -1,34 +1,161 @@
-"""Answers measures with shared queries."""
+"""Chooses, for each measure, how it is taken."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Generic, TypeVar
 
-from dq_checks.engines import Engine
+from dq_checks.engines import Engine, Row, Strategy
 from dq_checks.errors import CheckError
-from dq_checks.measures import Measure, Rows, count
+from dq_checks.measures import Aggregate, Conflicts, HasParent, Measure, Rows
+from dq_checks.planner import keys, scans, survey, value_groups
+from dq_checks.planner.session import Job, Sent, Session, Values, run_jobs
+from dq_checks.sql import Column, Fragment, Sql, TableName, joined
 
-Values = dict[Measure, Any]
-"""A measure that could not be taken has its CheckError for a value."""
+LARGE_TABLE_ROWS = 60_000
+"""Below this, one shared scan is done before a cleverer plan is made."""
+_READS_THAT_PAY_FOR_A_COPY = 3
+
+Asker = TypeVar("Asker")
+Key = TypeVar("Key", bound=Hashable)
+Item = TypeVar("Item")
 
 
-class Planner:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+class Planner(Generic[Asker]):
+    """Without `strategies`, each measure gets its own plain query."""
 
-    def measure(self, measures: Iterable[Measure]) -> Values:
-        by_rows: dict[Rows, list[Measure]] = {}
-        for measure in dict.fromkeys(measures):
-            by_rows.setdefault(measure.rows, []).append(measure)
-        return {measure: value for shared in by_rows.values() for measure, value in self._scan(shared).items()}
+    def __init__(
+        self, engine: Engine, strategies: Iterable[Strategy] | None = None, large_table_rows: int = LARGE_TABLE_ROWS
+    ) -> None:
+        self.engine = engine
+        self._strategies = engine.strategies if strategies is None else engine.strategies & frozenset(strategies)
+        self._large_table_rows = large_table_rows
+        self._session = Session(engine)
+        self._shown_columns: Collection[str] = ()
+        self._is_large: dict[TableName, bool] = {}
+        self._askers: dict[Hashable, list[Asker]] = {}
 
-    def _scan(self, measures: list[Measure]) -> Values:
-        """One query, halved until only the measures at fault are left without a value."""
-        try:
-            query = measures[0].rows.select(*(measure.value for measure in measures), count())
-            (row,) = self._engine.fetch(query)
-        except CheckError as error:
-            if len(measures) == 1:
-                return {measures[0]: error}
-            half = len(measures) // 2
-            return self._scan(measures[:half]) | self._scan(measures[half:])
-        return dict(zip(measures, row[:-1], strict=True))
+    def start(self, zone: str, shown_columns: Collection[str]) -> None:
+        """Sets the time zone, in which rows kept so far may read differently. Samples will show these columns."""
+        self.engine.use_timezone(zone)
+        self._session.kept.clear()
+        self._shown_columns = shown_columns
+
+    def measure(self, wanted: Mapping[Measure, Sequence[Asker]]) -> Values:
+        for measure, askers in wanted.items():
+            self._askers.setdefault(measure, []).extend(askers)
+        if Strategy.SHARED_SCAN not in self._strategies:
+            return run_jobs([Job(partial(scans.plain, measure)) for measure in wanted], self._session, False)
+        by_source = _grouped((measure.rows.source, measure) for measure in wanted)
+        self._copy_costly_views(
+            [
+                (joined([source, *(m.value for m in own), *(m.rows.where for m in own)]), own)
+                for source, own in by_source.items()
+            ]
+        )
+        jobs = [job for source, measures in by_source.items() for job in self._jobs(source, measures)]
+        return run_jobs(jobs, self._session, side_by_side=any(self._is_large.values()) and not self._session.kept)
+
+    def fetch(self, queries: Sequence[tuple[Sql, Asker]]) -> list[list[Row]]:
+        """Samples. One that fails is left empty, since its check's verdict stands without it."""
+        for query, asker in queries:
+            self._askers.setdefault(query, []).append(asker)
+        self._copy_costly_views([(query, [query]) for query, _ in queries])
+        return [self._sample(query) for query, _ in queries]
+
+    def history(self) -> Iterator[tuple[Sent, list[Asker]]]:
+        for sent in self._session.log:
+            yield sent, [asker for served in sent.serves for asker in self._askers.get(served, [])]
+
+    def _sample(self, query: Sql) -> list[Row]:
+        for session in (self._session, self._session.without_kept_rows())[: 1 + bool(self._session.kept)]:
+            with suppress(CheckError):
+                return session.fetch("sample", query, [query])
+        return []
+
+    def _jobs(self, source: Sql, measures: list[Measure]) -> list[Job]:
+        if isinstance(source, Conflicts) and self._large(source.rows.source):
+            return [Job(partial(keys.conflicts, self._strategies, measures), keeps_rows=True)]
+        jobs: list[Job] = []
+        if isinstance(source, TableName) and self._large(source):
+            measures = self._by_value_groups(source, measures, jobs)
+            measures = self._by_own_queries(source, measures, jobs)
+        # A table is cheap to read again, and its filters then skip rows. Anything else is read once.
+        once = not (isinstance(source, TableName) and source.cost == "stored" and self._large(source))
+        shared = _grouped((source if once and scans.can_take_its_filter(m) else m.rows, m) for m in measures)
+        return jobs + [
+            job for own in shared.values() for job in scans.jobs(scans.shared_scan, own, scans.MEASURES_PER_SCAN)
+        ]
+
+    def _by_value_groups(self, table: TableName, measures: list[Measure], jobs: list[Job]) -> list[Measure]:
+        """Adds jobs, and returns the measures that are left."""
+        if Strategy.VALUE_GROUPS not in self._strategies:
+            return measures
+        by_column: dict[tuple[Rows, Column], list[Measure]] = _grouped(
+            ((measure.rows, column), measure) for measure in measures if (column := value_groups.only_column(measure))
+        )
+        candidates = {
+            (rows, column): own
+            for (rows, column), own in by_column.items()
+            if value_groups.always_pays(own) or value_groups.pays_with_few_values(column, own)
+        }
+        columns = list(dict.fromkeys(column for _, column in candidates))
+        glances = survey.glance(table, columns, self._session) if columns else {}
+        taken: set[Measure] = set()
+        for (_, column), own in candidates.items():
+            seen = glances.get(column)
+            if seen and seen.groups_exactly and (seen.has_few_values or value_groups.always_pays(own)):
+                # With many values, only what groups them anyway is faster this way.
+                own = own if seen.has_few_values else [m for m in own if value_groups.always_pays([m])]
+                jobs += scans.jobs(partial(value_groups.from_groups, column), own, scans.MEASURES_PER_SCAN)
+                taken.update(own)
+        return [measure for measure in measures if measure not in taken]
+
+    def _by_own_queries(self, table: TableName, measures: list[Measure], jobs: list[Job]) -> list[Measure]:
+        """Adds jobs, and returns the measures that are left."""
+        references = [m for m in measures if isinstance(m.value, Aggregate) and m.value.where.has(HasParent)]
+        jobs[:0] = [Job(partial(keys.orphans, self._strategies, measure)) for measure in references]
+        rest = [measure for measure in measures if measure not in references]
+        if Strategy.OWN_FILTERS not in self._strategies or not (table.cost == "stored" or table in self._session.kept):
+            return rest
+        counts = _grouped((scans.is_filtered_count(measure), measure) for measure in rest)
+        jobs += scans.jobs(scans.own_filters, counts.get(True, []), scans.FILTERS_PER_QUERY)
+        return counts.get(False, [])
+
+    def _large(self, source: Sql) -> bool:
+        """A costly view that was not worth a copy is not worth a survey either."""
+        if not isinstance(source, TableName) or (source.cost == "computed" and source not in self._session.kept):
+            return False
+        if source not in self._is_large:
+            has_choices = len(self._strategies) > 1
+            self._is_large[source] = has_choices and survey.has_at_least(self._large_table_rows, source, self._session)
+        return self._is_large[source]
+
+    def _copy_costly_views(self, reads: Sequence[tuple[Sql, Sequence[Hashable]]]) -> None:
+        """Works a view out once, with the columns that are used, if several queries would each do so."""
+        if Strategy.KEEPING not in self._strategies:
+            return
+        uses = Counter(table for query, _ in reads for table in query.find(TableName) if table.cost == "computed")
+        for view, times in uses.items():
+            if times >= _READS_THAT_PAY_FOR_A_COPY and view not in self._session.kept:
+                own = [(query, serves) for query, serves in reads if view in query.find(TableName)]
+                query = Rows(view).select(*self._columns_used(view, joined(query for query, _ in own)))
+                with suppress(CheckError):
+                    self._session.keep(
+                        Strategy.KEEPING.value, view, query, [one for _, serves in own for one in serves]
+                    )
+
+    def _columns_used(self, view: TableName, queries: Sql) -> list[Sql]:
+        if queries.has(Fragment):
+            return [Sql("*")]
+        used = {name.casefold() for name in (*self._shown_columns, *(column.name for column in queries.find(Column)))}
+        names = [name for name in view.columns if name.casefold() in used] or view.columns[:1]
+        return [self.engine.dialect.identifier(name) for name in names]
+
+
+def _grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for key, item in pairs:
+        groups.setdefault(key, []).append(item)
+    return groups

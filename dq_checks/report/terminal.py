@@ -1,6 +1,7 @@
 """Results and checks as tables for a terminal."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -13,7 +14,7 @@ from rich.text import Text
 from dq_checks.config import Check
 from dq_checks.errors import Problem
 from dq_checks.plain import plain
-from dq_checks.results import Report, Result, Status
+from dq_checks.results import Query, Report, Result, Status
 
 SAMPLE_ROWS_SHOWN = 5
 
@@ -59,6 +60,18 @@ def print_report(report: Report) -> None:
 def print_not_run(items: Iterable[Problem]) -> None:
     for item in items:
         print(harmless(f"Not run: {item}"))
+
+
+def print_queries(queries: Sequence[Query], times: bool) -> None:
+    """As a script, with the explanations in comments."""
+    for number, query in enumerate(queries, 1):
+        print(f"-- {number}. {query.strategy}{f', {query.seconds * 1000:,.1f} ms' * times}")
+        for line in textwrap.wrap(
+            harmless(", ".join(query.checks)), 110, break_long_words=False, break_on_hyphens=False
+        ):
+            print(f"--    {line}")
+        print("\n".join(map(harmless, query.sql.split("\n"))), end=";\n\n")
+    print(f"-- {len(queries):,} {'query' if len(queries) == 1 else 'queries'}")
 
 
 def print_checks(checks: Iterable[Check]) -> None:

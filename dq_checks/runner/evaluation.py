@@ -39,7 +39,7 @@ class Evaluation:
             return Finding(1, None, str(error))
         # An error from a view or a file can quote any column, not only those that the check reads.
         schemas = [catalog.schema(asset) for asset in (check.asset, *check.others)]
-        self._reads_sensitive |= any(schema.has_sensitive and not schema.stored.is_table for schema in schemas)
+        self._reads_sensitive |= any(schema.has_sensitive and schema.stored.name.cost != "stored" for schema in schemas)
         self._has_zoned_times = any(schema.has_zoned_times for schema in schemas)
         rule = check.expectation.rule(table)
         finding = yield from rule.judge(check.claim)
@@ -110,8 +110,7 @@ class Evaluation:
         if self._evidence is None:
             return None
         query = self._evidence.query(self._dialect)
-        text = query.replaced(Secret, lambda _: Sql(str(HIDDEN))).text if query.reads_sensitive else query.text
-        text = self.check.without_secrets(text)
+        text = self.check.without_secrets(without_secret_literals(query))
         zone = self.check.options.timezone
         if zone != "UTC" or (query.has(Fragment) and (self._has_zoned_times or "TIMESTAMPTZ" in text)):
             return f"{self._dialect.set_timezone(zone).text};\n{text}"
@@ -120,6 +119,10 @@ class Evaluation:
 
 def not_evaluated(check: Check, reason: str) -> Result:
     return Result(check.asset, check.name, "error", f"Could not be evaluated: {reason}", sentence(check.expected))
+
+
+def without_secret_literals(query: Sql) -> str:
+    return query.replaced(Secret, lambda _: Sql(str(HIDDEN))).text if query.reads_sensitive else query.text
 
 
 def _shown(value: Any, source: Sql) -> Any:

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from decimal import Decimal
 
-from dq_checks.sql.tree import Sql, joined, sql
+from dq_checks.sql.tree import Costly, Sql, joined, sql
 from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, TIMESTAMP, DataType, Family
 
 _ONE = {"quarter": "3 month"}
@@ -51,10 +51,10 @@ class Dialect:
     def matches(self, value: Sql, regex: str, flags: str = "") -> Sql:
         """Whether the pattern occurs anywhere in the value. `flags` is any of i, m and s."""
         pattern = f"(?{flags}){regex}" if flags else regex
-        return sql("regexp_matches({}, {})", self.as_text(value), self.string(pattern))
+        return Costly(sql("regexp_matches({}, {})", self.as_text(value), self.string(pattern)))
 
     def is_like(self, value: Sql, pattern: str) -> Sql:
-        return sql("({} LIKE {})", self.as_text(value), self.string(pattern))
+        return Costly(sql("({} LIKE {})", self.as_text(value), self.string(pattern)))
 
     def is_json(self, value: Sql) -> Sql:
         text = self.as_text(value)

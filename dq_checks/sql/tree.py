@@ -4,13 +4,17 @@ Nodes are immutable and carry their text, so they can be shared, hashed and comp
 is what lets a planner merge the measures of thousands of checks quickly.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from string import Formatter
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from dq_checks.sql.types import UNKNOWN, DataType
+
+Cost = Literal["stored", "streamed", "computed"]
+"""What reading a source takes: a table has statistics, a file or a plain view is read through, and a view with
+joins or aggregates is worked out anew for each query."""
 
 Node = TypeVar("Node", bound="Sql")
 
@@ -75,6 +79,20 @@ class Column(Sql):
 
 class Fragment(Sql):
     """SQL that a user wrote. Nothing may be assumed about it: it can fail, or differ from call to call."""
+
+
+class Costly(Sql):
+    """A condition that takes long enough on each row to be worth evaluating once for each distinct value."""
+
+
+class TableName(Sql):
+    """A table or a view in a FROM."""
+
+    def __init__(self, quoted: Sql, alias: Sql, cost: Cost, columns: Sequence[str]) -> None:
+        super().__init__(quoted.text)
+        self.alias = alias
+        self.cost = cost
+        self.columns = columns
 
 
 class Secret(Sql):

@@ -1,0 +1,127 @@
+"""Shortcuts for keys. Each reads every row and either proves that nothing is wrong, or proves nothing."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from math import prod
+
+from dq_checks.engines import Strategy
+from dq_checks.errors import CheckError
+from dq_checks.measures import Aggregate, Conflicts, HasParent, Measure, Named, Rows, count, key_columns, subquery
+from dq_checks.planner.scans import isolating, one_row, own_filters, shared_scan
+from dq_checks.planner.session import Session, Values
+from dq_checks.planner.survey import extents
+from dq_checks.sql import BIGINT, FALSE, Column, Family, Fragment, Sql, all_of, any_of, joined, sql
+
+MOST_BITS = 2**29
+"""64 MB for each thread."""
+_LARGEST_BIGINT = 2**63 - 1
+
+
+def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], session: Session) -> Values:
+    """Measures of the keys that conflict. If there are some, they are kept, so that the sample comes free."""
+    source = measures[0].rows.source
+    assert isinstance(source, Conflicts)
+    with suppress(CheckError):
+        if not source.varying and _are_unique(source.rows, source.keys, strategies, session, measures):
+            nothing = Rows(Conflicts(replace(source.rows, where=FALSE), source.keys))
+            return one_row(Strategy.SHARED_SCAN, nothing, [measure.value for measure in measures], measures, session)
+    with suppress(CheckError):
+        if Strategy.KEEPING in strategies:
+            by_hash = Strategy.KEY_HASHES in strategies and not source.varying and _hashing_pays(source, session)
+            narrowed = Conflicts(_with_repeated_hash(source), source.keys) if by_hash else source
+            strategy = Strategy.KEY_HASHES if by_hash else Strategy.KEEPING
+            session.keep(strategy.value, source, Rows(narrowed).select(Sql("*")), measures)
+    return isolating(shared_scan, measures, session)
+
+
+def _are_unique(
+    rows: Rows, keys: Sequence[Sql], strategies: frozenset[Strategy], session: Session, serves: Sequence[Measure]
+) -> bool:
+    if not all(isinstance(key, Column) and key.type.family is not Family.OTHER for key in keys):
+        return False
+    packed, size = _packed(rows, keys, session, serves)
+    if Strategy.ASCENDING_KEYS in strategies and _ascend(rows, [packed] if packed else keys, session, serves):
+        return True
+    if Strategy.KEY_BITMAPS not in strategies or not packed or size > MOST_BITS:
+        return False
+    query = rows.select(sql("bit_count(bitstring_agg({}, 0, {})) = count(*)", packed, size - 1))
+    return session.fetch(Strategy.KEY_BITMAPS.value, query, serves)[0][0] is True
+
+
+def _packed(rows: Rows, keys: Sequence[Sql], session: Session, serves: Sequence[Measure]) -> tuple[Sql | None, int]:
+    """Integer keys as one number below a size. Whatever the extents, different numbers mean different keys."""
+    found = extents(rows, keys, session, serves) if all(key.type.family is Family.INTEGER for key in keys) else None
+    sizes = [high - low + 1 for low, high in found or []]
+    if not found or prod(sizes) > _LARGEST_BIGINT or any(max(-low, high) > _LARGEST_BIGINT for low, high in found):
+        return None, 0
+    digits = [
+        sql("({} - {})", session.engine.dialect.cast(key, BIGINT), low)
+        for key, (low, _) in zip(keys, found, strict=True)
+    ]
+    packed = digits[0]
+    for digit, size in zip(digits[1:], sizes[1:], strict=True):
+        packed = sql("({} * {} + {})", packed, size, digit)
+    return packed, prod(sizes)
+
+
+def _ascend(rows: Rows, keys: Sequence[Sql], session: Session, serves: Sequence[Measure]) -> bool:
+    """In whatever order the rows arrive. The query stops at the first key that is not above the one before."""
+    columns = key_columns(keys)
+    previous = [Named(f"before_{column.name}", sql("lag({}) OVER ()", column)) for column in columns]
+    above = FALSE
+    for column, before in reversed(list(zip(columns, previous, strict=True))):
+        above = any_of(sql("{} > {}", column, before), all_of(sql("{} = {}", column, before), above))
+    pairs = subquery(rows.select(*(column.definition for column in columns))).extended(*previous)
+    breaks = sql("{} LIMIT 2", pairs.narrowed(sql("({}) IS NOT TRUE", above)).select(Sql("1")))
+    return len(session.fetch(Strategy.ASCENDING_KEYS.value, breaks, serves)) <= 1  # the first row has none before
+
+
+def _hashing_pays(source: Conflicts, session: Session) -> bool:
+    """Only for wide keys of which few repeat, as judged from the first rows."""
+    keys = source.keys
+    if any(key.has(Fragment) or key.type.family is Family.OTHER for key in keys) or source.rows.where.has(Fragment):
+        return False
+    if len(keys) == 1 and keys[0].type.family is not Family.TEXT:
+        return False
+    first = subquery(sql("{} LIMIT 10000", source.rows.select(sql("hash({}) AS dq_hash", joined(keys)))))
+    return bool(session.fetch("survey", first.select(Sql("count(*) - count(DISTINCT dq_hash) <= 500")), [])[0][0])
+
+
+def _with_repeated_hash(source: Conflicts) -> Rows:
+    """Sorting hashes is faster than grouping wide keys, and a key that repeats has a hash that does."""
+    digest = Named("hash", sql("hash({})", joined(source.keys)))
+    before = Named("before", sql("lag({0}) OVER (ORDER BY {0})", digest))
+    repeated = subquery(source.rows.select(digest.definition)).extended(before).narrowed(sql("{} = {}", digest, before))
+    return source.rows.narrowed(sql("{} IN ({})", digest.value, repeated.select(digest)))
+
+
+def orphans(strategies: frozenset[Strategy], measure: Measure, session: Session) -> Values:
+    """A count whose condition asks for a parent."""
+    reference = next(measure.value.find(HasParent))
+    with suppress(CheckError):
+        if Strategy.KEY_BITMAPS in strategies and _all_have_parents(measure, reference, session):
+            (key,) = reference.keys
+            assert isinstance(measure.value, Aggregate)
+            proved = Measure(
+                measure.rows, count(measure.value.where.replaced(HasParent, lambda _: sql("({} IS NOT NULL)", key)))
+            )
+            return {measure: own_filters([proved], session)[proved]}
+    return isolating(own_filters, [measure], session)
+
+
+def _all_have_parents(measure: Measure, reference: HasParent, session: Session) -> bool:
+    keys = [*reference.keys, *reference.parent_keys]
+    if len(keys) != 2 or not all(isinstance(key, Column) and key.type.family is Family.INTEGER for key in keys):
+        return False
+    sides = [(measure.rows, keys[0]), (reference.parent, keys[1])]
+    ours, theirs = (extents(rows, [key], session, [measure]) for rows, key in sides)
+    if not ours or not theirs:
+        return False
+    ((low, high),) = theirs
+    if not low <= ours[0][0] <= ours[0][1] <= high or high - low >= MOST_BITS or max(-low, high) > _LARGEST_BIGINT:
+        return False
+    cast = session.engine.dialect.cast
+    bitmaps = [rows.select(sql("bitstring_agg({}, {}, {})", cast(key, BIGINT), low, high)) for rows, key in sides]
+    query = sql("SELECT bit_count(({}) & ~({})) = 0", *bitmaps)
+    return session.fetch(Strategy.KEY_BITMAPS.value, query, [measure])[0][0] is True

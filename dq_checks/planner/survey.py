@@ -1,0 +1,55 @@
+"""Cheap looks at a table. What they find chooses a plan, and is never an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dq_checks.errors import CheckError
+from dq_checks.measures import Measure, Rows, aggregate, count, subquery
+from dq_checks.planner.session import Session
+from dq_checks.sql import Column, Family, Sql, TableName, joined, sql
+
+_GLANCE_ROWS = 10_000
+_FEW_VALUES = 0.2
+"""The share of distinct values below which grouping pays."""
+_UNLIKE_IN_SOME_COLLATION = "Aa\u0301"
+
+
+@dataclass(frozen=True)
+class Glance:
+    has_few_values: bool
+    groups_exactly: bool
+    """False for text whose collation puts different spellings in one group."""
+
+
+def has_at_least(rows: int, table: TableName, session: Session) -> bool:
+    first = Rows(table) if table.cost == "stored" else subquery(sql("SELECT 1 AS one FROM {} LIMIT {}", table, rows))
+    try:
+        return bool(session.fetch("survey", first.select(count()), [])[0][0] >= rows)
+    except CheckError:
+        return False
+
+
+def glance(table: TableName, columns: Sequence[Column], session: Session) -> dict[Column, Glance]:
+    """From the first rows. If they repeat only because the table is sorted, grouping still pays."""
+    first = subquery(sql("SELECT {} FROM {} LIMIT {}", joined(columns), table, _GLANCE_ROWS))
+    probe = session.engine.dialect.string(_UNLIKE_IN_SOME_COLLATION)
+    values: list[Sql] = [count()]
+    for column in columns:
+        is_text = column.type.family is Family.TEXT
+        exact = sql("hash(coalesce({0}, min({1}))) = hash(encode({0}))", probe, column) if is_text else Sql("TRUE")
+        values += [sql("approx_count_distinct({})", column), exact]
+    try:
+        ((rows, *found),) = session.fetch("survey", first.select(*values), [])
+    except CheckError:
+        return {}
+    pairs = zip(columns, found[::2], found[1::2], strict=True)
+    return {column: Glance(distinct <= max(rows * _FEW_VALUES, 20), exact) for column, distinct, exact in pairs}
+
+
+def extents(
+    rows: Rows, values: Sequence[Sql], session: Session, serves: Sequence[Measure]
+) -> list[tuple[int, int]] | None:
+    """The least and the greatest of each number, cut to integers. None if one has no value."""
+    bounds = [bound for value in values for bound in (aggregate("min", value), aggregate("max", value))]
+    (row,) = session.fetch("survey", Rows(rows.source).select(*bounds), serves)
+    return None if None in row else [(int(low), int(high)) for low, high in zip(row[::2], row[1::2], strict=True)]
