@@ -16,6 +16,7 @@ from dq_checks.sql import (
     DataType,
     Dialect,
     Fragment,
+    IsNull,
     Sql,
     all_of,
     any_of,
@@ -52,7 +53,9 @@ def only_where(condition: Sql, value: Sql) -> Sql:
 
 
 def count(where: Sql = TRUE) -> Aggregate:
-    counted = Sql("*") if where == TRUE else only_where(where, Sql("1"))
+    opposite = negated(where)
+    counted = opposite.children[0] if isinstance(opposite, IsNull) else only_where(where, Sql("1"))
+    counted = Sql("*") if where == TRUE else counted
     return Aggregate("count", sql("count({})", counted, type=BIGINT), where=where)
 
 
@@ -208,11 +211,10 @@ class Conflicts(Sql):
 class HasParent(Sql):
     """Whether a row's keys occur among the parent's keys."""
 
-    def __init__(self, keys: Sequence[Sql], parent: Rows, parent_keys: Sequence[Sql]) -> None:
+    def __init__(self, keys: Sequence[Sql], parent: Rows, parent_keys: Sequence[Sql], dialect: Dialect) -> None:
         columns = key_columns(parent_keys)
-        matches = [sql("{} = {}", column, key) for column, key in zip(columns, keys, strict=True)]
-        candidates = subquery(parent.select(*(column.definition for column in columns)))
-        super().__init__("EXISTS (", replace(candidates, where=all_of(*matches)).select(Sql("1")), ")")
+        candidates = parent.select(*(column.definition for column in columns))
+        super().__init__(dialect.occurs_in(keys, candidates, columns))
         self.keys = keys
         self.parent = parent
         self.parent_keys = parent_keys

@@ -76,6 +76,8 @@ class Sensitivity:
 
     def covers_text(self, text: str) -> bool:
         """Whether a name, or any name within an expression, is sensitive. This needs no catalog."""
+        if text.isidentifier():
+            return self.covers(text)
         names = [text.strip('"`'), *re.findall(r'"([^"]+)"', text)]
         if names[0].casefold() not in self.marks:
             names += re.findall(r"\w+", re.sub(r"'[^']*'|\"[^\"]*\"", " ", text))

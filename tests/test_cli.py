@@ -90,3 +90,10 @@ dq_checks.run_checks('checks.yml', 'shop.duckdb')
 print(sorted({'dagster', 'pandas'} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_plan_shows_each_query_with_its_checks(command):
+    output = command("plan checks.yml --database shop.duckdb --times").stdout
+    assert "--    orders:id_not_null, orders:id_unique, orders:status_accepted_values\nSELECT " in output
+    assert " ms\n" in output
+    assert " ms\n" not in command("plan checks.yml --database shop.duckdb").stdout

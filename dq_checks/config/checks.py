@@ -17,6 +17,7 @@ from dq_checks.sql.fragments import SecondStatementError, read_fragment
 from dq_checks.wording import suggestion
 
 OPTIONS = frozenset(Options.model_fields)
+_NO_OPTIONS = Options()
 OTHER_SPELLINGS = {"group_by_columns": "group_by"}
 
 HARMLESS_CONFIG = frozenset(
@@ -57,7 +58,7 @@ def read_defaults(node: Node | None) -> Entries:
 def read_check(written: Written, asset: str, scope: Scope) -> Check | None:
     """Raises UnsupportedError or TemplateError. Any other problem is noted, and None is returned."""
     node, what, trace = written.node, written.name.rpartition(".")[2], Trace()
-    if _is_disabled(scope.defaults | written.entries, scope) and not find_kind(written.name):
+    if not find_kind(written.name) and _is_disabled(scope.defaults | written.entries, scope):
         return None
     expanded = _expanded(replace(written, entries=_rendered(written.entries, scope, trace)), scope, trace)
     if expanded is None:
@@ -69,7 +70,8 @@ def read_check(written: Written, asset: str, scope: Scope) -> Check | None:
         _add_column(arguments, scope.column, node, kind, what)
     before = len(node.problems)
     expectation = node.parse(kind, arguments, what, also=kind.options)
-    options = node.parse(Options, _with_defaults(given, _rendered(scope.defaults, scope, trace), kind, what), what)
+    chosen = _with_defaults(given, _rendered(scope.defaults, scope, trace), kind, what)
+    options = node.parse(Options, chosen, what) if chosen else _NO_OPTIONS
     if expectation is None or options is None:
         faults = node.problems[before:]
         node.problems[before:] = [

@@ -48,7 +48,9 @@ def _default_name(check: Check, suite: Suite) -> str:
         parts = [stable if without_numbers(rendered) == without_numbers(part) else part for part in parts]
     # Not the suite's own sensitivity: hiding all values must not rename checks.
     sensitivity = Sensitivity(suite.assets[check.asset].sensitive)
-    parts = [without_values(part, "") if sensitivity.covers_text(part) else part for part in parts]
+    parts = [
+        bare if (bare := without_values(part, "")) == part or sensitivity.covers_text(part) else part for part in parts
+    ]
     words = _OPERATOR.sub(lambda match: f" {_OPERATORS[match[0]]} ", " ".join(parts))
     plain = _without_accents(words).lower()
     name = "_".join(re.findall(r"[a-z0-9]+", plain))
@@ -64,6 +66,8 @@ def _allowed(name: str) -> str:
 
 
 def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
     return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
 
 

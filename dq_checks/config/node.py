@@ -16,7 +16,7 @@ Model = TypeVar("Model", bound=BaseModel)
 Entries = dict[str, "Node"]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Node:
     value: Any
     file: str

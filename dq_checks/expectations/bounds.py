@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from datetime import datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from pydantic import model_validator
@@ -107,6 +108,7 @@ def are_equal(table: Table, left: Sql, right: Sql) -> Sql:
     return sql("({} = {})", left, right)
 
 
+@lru_cache(maxsize=1024)
 def require_range(low: str | None, high: str | None) -> None:
     if low is None and high is None:
         raise ValueError("needs min_value, max_value or both")

@@ -7,14 +7,28 @@ from math import prod
 
 from dq_checks.engines import Strategy
 from dq_checks.errors import CheckError
-from dq_checks.measures import Aggregate, Conflicts, HasParent, Measure, Named, Rows, count, key_columns, subquery
+from dq_checks.measures import (
+    Aggregate,
+    Conflicts,
+    HasParent,
+    Measure,
+    Named,
+    Rows,
+    count,
+    distinct_count,
+    key_columns,
+    subquery,
+)
 from dq_checks.planner.scans import isolating, one_row, own_filters, shared_scan
 from dq_checks.planner.session import Session, Values
 from dq_checks.planner.survey import extents
-from dq_checks.sql import BIGINT, FALSE, Column, Family, Fragment, Sql, all_of, any_of, joined, sql
+from dq_checks.planner.value_groups import from_groups
+from dq_checks.sql import BIGINT, FALSE, Column, Family, Fragment, Sql, all_of, any_of, is_null, joined, negated, sql
 
 MOST_BITS = 2**29
 """64 MB for each thread."""
+_GROUPED_BY_INDEX = 2**18
+"""Integers in a range this small are grouped faster than they are put in a bitmap."""
 _LARGEST_BIGINT = 2**63 - 1
 
 
@@ -101,12 +115,10 @@ def orphans(strategies: frozenset[Strategy], measure: Measure, session: Session)
     reference = next(measure.value.find(HasParent))
     with suppress(CheckError):
         if Strategy.KEY_BITMAPS in strategies and _all_have_parents(measure, reference, session):
-            (key,) = reference.keys
+            has_key = negated(is_null(*reference.keys))
             assert isinstance(measure.value, Aggregate)
-            proved = Measure(
-                measure.rows, count(measure.value.where.replaced(HasParent, lambda _: sql("({} IS NOT NULL)", key)))
-            )
-            return {measure: own_filters([proved], session)[proved]}
+            proved = measure.rows.narrowed(measure.value.where.replaced(HasParent, lambda _: has_key))
+            return one_row(Strategy.KEY_BITMAPS, proved, [count()], [measure], session)
     return isolating(own_filters, [measure], session)
 
 
@@ -125,3 +137,14 @@ def _all_have_parents(measure: Measure, reference: HasParent, session: Session) 
     bitmaps = [rows.select(sql("bitstring_agg({}, {}, {})", cast(key, BIGINT), low, high)) for rows, key in sides]
     query = sql("SELECT bit_count(({}) & ~({})) = 0", *bitmaps)
     return session.fetch(Strategy.KEY_BITMAPS.value, query, [measure])[0][0] is True
+
+
+def distinct_integers(column: Column, measures: Sequence[Measure], session: Session) -> Values:
+    """Counts a column's many values as the bits of a bitmap, if they are close enough together."""
+    rows, whole = measures[0].rows, distinct_count(column)
+    packed, size = _packed(rows, [column], session, measures)
+    if not packed or not _GROUPED_BY_INDEX < size <= MOST_BITS:
+        return from_groups(column, measures, session)
+    bits = sql("coalesce(bit_count(bitstring_agg({}, 0, {})), 0)", packed, size - 1)
+    values = [measure.value.replaced(Aggregate, lambda call: bits if call == whole else call) for measure in measures]
+    return one_row(Strategy.KEY_BITMAPS, rows, values, measures, session)

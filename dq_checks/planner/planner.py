@@ -1,6 +1,5 @@
 """Chooses, for each measure, how it is taken."""
 
-from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -11,11 +10,11 @@ from dq_checks.errors import CheckError
 from dq_checks.measures import Aggregate, Conflicts, HasParent, Measure, Rows
 from dq_checks.planner import keys, scans, survey, value_groups
 from dq_checks.planner.session import Job, Sent, Session, Values, run_jobs
-from dq_checks.sql import Column, Fragment, Sql, TableName, joined
+from dq_checks.planner.views import Views
+from dq_checks.sql import Column, Sql, TableName
 
 LARGE_TABLE_ROWS = 60_000
 """Below this, one shared scan is done before a cleverer plan is made."""
-_READS_THAT_PAY_FOR_A_COPY = 3
 
 Asker = TypeVar("Asker")
 Key = TypeVar("Key", bound=Hashable)
@@ -32,7 +31,7 @@ class Planner(Generic[Asker]):
         self._strategies = engine.strategies if strategies is None else engine.strategies & frozenset(strategies)
         self._large_table_rows = large_table_rows
         self._session = Session(engine)
-        self._shown_columns: Collection[str] = ()
+        self._views = Views(self._session, Strategy.KEEPING in self._strategies)
         self._is_large: dict[TableName, bool] = {}
         self._askers: dict[Hashable, list[Asker]] = {}
 
@@ -40,7 +39,7 @@ class Planner(Generic[Asker]):
         """Sets the time zone, in which rows kept so far may read differently. Samples will show these columns."""
         self.engine.use_timezone(zone)
         self._session.kept.clear()
-        self._shown_columns = shown_columns
+        self._views.reset(shown_columns)
 
     def measure(self, wanted: Mapping[Measure, Sequence[Asker]]) -> Values:
         for measure, askers in wanted.items():
@@ -48,12 +47,7 @@ class Planner(Generic[Asker]):
         if Strategy.SHARED_SCAN not in self._strategies:
             return run_jobs([Job(partial(scans.plain, measure)) for measure in wanted], self._session, False)
         by_source = _grouped((measure.rows.source, measure) for measure in wanted)
-        self._copy_costly_views(
-            [
-                (joined([source, *(m.value for m in own), *(m.rows.where for m in own)]), own)
-                for source, own in by_source.items()
-            ]
-        )
+        self._views.prepare([(Sql(m.rows.source, m.rows.where, m.value), m) for m in wanted], least=8)
         jobs = [job for source, measures in by_source.items() for job in self._jobs(source, measures)]
         return run_jobs(jobs, self._session, side_by_side=any(self._is_large.values()) and not self._session.kept)
 
@@ -61,7 +55,7 @@ class Planner(Generic[Asker]):
         """Samples. One that fails is left empty, since its check's verdict stands without it."""
         for query, asker in queries:
             self._askers.setdefault(query, []).append(asker)
-        self._copy_costly_views([(query, [query]) for query, _ in queries])
+        self._views.prepare([(query, query) for query, _ in queries], least=3)
         return [self._sample(query) for query, _ in queries]
 
     def history(self) -> Iterator[tuple[Sent, list[Asker]]]:
@@ -108,7 +102,9 @@ class Planner(Generic[Asker]):
             if seen and seen.groups_exactly and (seen.has_few_values or value_groups.always_pays(own)):
                 # With many values, only what groups them anyway is faster this way.
                 own = own if seen.has_few_values else [m for m in own if value_groups.always_pays([m])]
-                jobs += scans.jobs(partial(value_groups.from_groups, column), own, scans.MEASURES_PER_SCAN)
+                by_bitmap = Strategy.KEY_BITMAPS in self._strategies and not seen.has_few_values
+                attempt = keys.distinct_integers if by_bitmap else value_groups.from_groups
+                jobs += scans.jobs(partial(attempt, column), own, scans.MEASURES_PER_SCAN)
                 taken.update(own)
         return [measure for measure in measures if measure not in taken]
 
@@ -124,34 +120,12 @@ class Planner(Generic[Asker]):
         return counts.get(False, [])
 
     def _large(self, source: Sql) -> bool:
-        """A costly view that was not worth a copy is not worth a survey either."""
-        if not isinstance(source, TableName) or (source.cost == "computed" and source not in self._session.kept):
+        if not isinstance(source, TableName) or not self._views.can_be_read_again(source):
             return False
         if source not in self._is_large:
             has_choices = len(self._strategies) > 1
             self._is_large[source] = has_choices and survey.has_at_least(self._large_table_rows, source, self._session)
         return self._is_large[source]
-
-    def _copy_costly_views(self, reads: Sequence[tuple[Sql, Sequence[Hashable]]]) -> None:
-        """Works a view out once, with the columns that are used, if several queries would each do so."""
-        if Strategy.KEEPING not in self._strategies:
-            return
-        uses = Counter(table for query, _ in reads for table in query.find(TableName) if table.cost == "computed")
-        for view, times in uses.items():
-            if times >= _READS_THAT_PAY_FOR_A_COPY and view not in self._session.kept:
-                own = [(query, serves) for query, serves in reads if view in query.find(TableName)]
-                query = Rows(view).select(*self._columns_used(view, joined(query for query, _ in own)))
-                with suppress(CheckError):
-                    self._session.keep(
-                        Strategy.KEEPING.value, view, query, [one for _, serves in own for one in serves]
-                    )
-
-    def _columns_used(self, view: TableName, queries: Sql) -> list[Sql]:
-        if queries.has(Fragment):
-            return [Sql("*")]
-        used = {name.casefold() for name in (*self._shown_columns, *(column.name for column in queries.find(Column)))}
-        names = [name for name in view.columns if name.casefold() in used] or view.columns[:1]
-        return [self.engine.dialect.identifier(name) for name in names]
 
 
 def _grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:

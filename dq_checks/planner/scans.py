@@ -7,7 +7,7 @@ from dq_checks.engines import Strategy
 from dq_checks.errors import CheckError
 from dq_checks.measures import Aggregate, Measure, Rows, count
 from dq_checks.planner.session import Job, Session, Values
-from dq_checks.sql import TRUE, Fragment, Sql, joined, sql
+from dq_checks.sql import FALSE, TRUE, Fragment, IsNull, Sql, joined, negated, sql
 
 MEASURES_PER_SCAN = 600
 FILTERS_PER_QUERY = 64
@@ -42,20 +42,24 @@ def jobs(attempt: Callable[[Sequence[Measure], Session], Values], measures: Sequ
 def one_row(
     strategy: Strategy, rows: Rows, values: Sequence[Sql], measures: Sequence[Measure], session: Session
 ) -> Values:
-    (row,) = session.fetch(strategy.value, rows.select(*values, count()), measures)
-    return dict(zip(measures, row[:-1], strict=True))
+    distinct = list(dict.fromkeys([*values, count()]))
+    (row,) = session.fetch(strategy.value, rows.select(*distinct), measures)
+    found = dict(zip(distinct, row, strict=True))
+    return {measure: found[value] for measure, value in zip(measures, values, strict=True)}
 
 
 def shared_scan(measures: Sequence[Measure], session: Session) -> Values:
     """One pass for measures of one source. Where their filters differ, each aggregate takes its own."""
-    if len({measure.rows for measure in measures}) == 1:
-        return one_row(Strategy.SHARED_SCAN, measures[0].rows, [m.value for m in measures], measures, session)
-    values = [measure.value.replaced(Aggregate, partial(_filtered, measure.rows.where)) for measure in measures]
-    return one_row(Strategy.SHARED_SCAN, Rows(measures[0].rows.source), values, measures, session)
+    is_one_filter = len({measure.rows for measure in measures}) == 1
+    rows = measures[0].rows if is_one_filter else Rows(measures[0].rows.source)
+    values = [m.value.replaced(Aggregate, partial(_in_scan, TRUE if is_one_filter else m.rows.where)) for m in measures]
+    return one_row(Strategy.SHARED_SCAN, rows, values, measures, session)
 
 
-def _filtered(condition: Sql, aggregate: Aggregate) -> Sql:
-    return aggregate if condition == TRUE else sql("{} FILTER (WHERE {})", aggregate, condition)
+def _in_scan(condition: Sql, call: Aggregate) -> Sql:
+    if call.function == "count" and isinstance(call.where, IsNull):
+        return sql("({} - {})", _in_scan(condition, count()), _in_scan(condition, count(negated(call.where))))
+    return call if condition == TRUE else sql("{} FILTER (WHERE {})", call, condition)
 
 
 def can_take_its_filter(measure: Measure) -> bool:
@@ -64,9 +68,10 @@ def can_take_its_filter(measure: Measure) -> bool:
 
 def is_filtered_count(measure: Measure) -> bool:
     """A user's filter may be slow, and is better evaluated once in a shared scan."""
-    value = measure.value
-    is_count = isinstance(value, Aggregate) and value.function == "count" and value.where != TRUE
-    return is_count and not measure.rows.where.has(Fragment)
+    call = measure.value
+    if not isinstance(call, Aggregate) or call.function != "count" or measure.rows.where.has(Fragment):
+        return False
+    return call.where not in (TRUE, FALSE) and not any(isinstance(c, IsNull) for c in (call.where, negated(call.where)))
 
 
 def own_filters(measures: Sequence[Measure], session: Session) -> Values:

@@ -166,7 +166,7 @@ class ReferenceRule(RowRule):
 
     def __init__(self, table: Table, columns: list[str], parent: Table, parent_columns: list[str]) -> None:
         keys = [table.column(name) for name in columns]
-        holds = HasParent(keys, parent.rows, [parent.column(name) for name in parent_columns])
+        holds = HasParent(keys, parent.rows, [parent.column(name) for name in parent_columns], table.dialect)
         super().__init__(table, table.columns(columns), holds, any_null(*keys))
         if parent.options.filters:
             # Within EXISTS, a name that the parent lacks would quietly find this table's column.

@@ -1,9 +1,10 @@
 """The SQL that engines spell differently. All other SQL in the package is standard."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
-from dq_checks.sql.tree import Costly, Sql, joined, sql
+from dq_checks.sql.tree import Costly, Sql, all_of, joined, sql
 from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, TIMESTAMP, DataType, Family
 
 _ONE = {"quarter": "3 month"}
@@ -65,6 +66,16 @@ class Dialect:
 
     def is_in(self, value: Sql, members: list[Sql]) -> Sql:
         return sql("({} IN ({}))", value, joined(members))
+
+    def occurs_in(self, keys: Sequence[Sql], query: Sql, columns: Sequence[Sql]) -> Sql:
+        """Never NULL. On text DuckDB answers IN twice as fast as EXISTS, but it takes only one key of one type."""
+        if len(keys) == 1 and keys[0].type.family is columns[0].type.family:
+            return sql("coalesce({} IN ({}), FALSE)", keys[0], query)
+        return self._exists_in(keys, query, columns)
+
+    def _exists_in(self, keys: Sequence[Sql], query: Sql, columns: Sequence[Sql]) -> Sql:
+        matches = all_of(*(sql("{} = {}", column, key) for column, key in zip(columns, keys, strict=True)))
+        return sql("EXISTS (SELECT 1 FROM ({}) AS dq_parent WHERE {})", query, matches)
 
     def quantile(self, value: Sql, fraction: Decimal) -> Sql:
         # On a decimal, DuckDB would cut the interpolated value to the column's scale.

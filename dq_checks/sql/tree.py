@@ -154,8 +154,12 @@ def negated(condition: Sql) -> Sql:
     return condition.children[0] if isinstance(condition, _Negation) else _Negation("NOT ", condition)
 
 
+class IsNull(Sql):
+    """Remembered because engines count NULLs faster than they test for them."""
+
+
 def is_null(value: Sql) -> Sql:
-    return Sql("(", value, " IS NULL)")
+    return IsNull("(", value, " IS NULL)")
 
 
 def any_null(*values: Sql) -> Sql:
