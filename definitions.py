@@ -14,12 +14,15 @@ HOME = Path(os.environ.get("DQ_DEMO_HOME", PROJECT / ".demo"))
 HOME.mkdir(exist_ok=True)
 
 assets = dg.load_assets_from_modules([flight_assets])
-flights_job = dg.define_asset_job("flights_job")
+checks = build_asset_checks(PROJECT / "examples/flights/checks", assets=assets)
+daily = dg.AssetSelection.groups("daily")
+flights_job = dg.define_asset_job("flights_job", dg.AssetSelection.all() - daily)
+daily_job = dg.define_asset_job("daily_job", daily)
 
 defs = dg.Definitions(
     assets=assets,
-    asset_checks=build_asset_checks(PROJECT / "examples/flights/checks", assets=assets),
+    asset_checks=checks,
     resources={"io_manager": DuckDBPandasIOManager(database=str(HOME / "nyc.duckdb"))},
-    jobs=[flights_job],
+    jobs=[flights_job, daily_job],
     schedules=[dg.ScheduleDefinition(job=flights_job, cron_schedule="0 6 * * *")],
 )

@@ -10,11 +10,22 @@ from dq_checks.results import Report, Result
 from dq_checks.wording import HIDDEN
 
 if TYPE_CHECKING:
-    from dq_checks.dagster import build_asset_checks
+    from dq_checks.dagster import (
+        Alert,
+        ChecksComponent,
+        build_alert_sensor,
+        build_asset_checks,
+        build_checks_job,
+        build_checks_schedule,
+        require_upstream_checks,
+        upstream_checks_passed,
+    )
 
 __all__ = [
     "HIDDEN",
+    "Alert",
     "AssetConfig",
+    "ChecksComponent",
     "ColumnConfig",
     "Config",
     "ConfigError",
@@ -23,8 +34,13 @@ __all__ = [
     "Report",
     "Result",
     "UsageError",
+    "build_alert_sensor",
     "build_asset_checks",
+    "build_checks_job",
+    "build_checks_schedule",
+    "require_upstream_checks",
     "run_checks",
+    "upstream_checks_passed",
 ]
 
 
@@ -33,3 +49,8 @@ def __getattr__(name: str) -> Any:
     if name in __all__:
         return getattr(import_module("dq_checks.dagster"), name)
     raise AttributeError(f"module 'dq_checks' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    """This is how Dagster finds the component."""
+    return sorted({*__all__, *globals()})

@@ -12,7 +12,7 @@ from dateutil.parser import isoparse
 
 from dq_checks.config import Check, ConfigSource, Settings, load_suite
 from dq_checks.engines import Engine, Location
-from dq_checks.engines.duckdb import Connection, DuckDB
+from dq_checks.engines.duckdb import LOCK_WAIT_SECONDS, Connection, DuckDB
 from dq_checks.engines.files import is_data, open_data
 from dq_checks.errors import UsageError
 from dq_checks.planner import Planner
@@ -32,6 +32,8 @@ def run_checks(
     skip_unsupported: bool = False,
     dbt_vars: Mapping[str, Any] | None = None,
     dbt_target: str | None = None,
+    lock_wait: float = LOCK_WAIT_SECONDS,
+    query_timeout: float | None = None,
 ) -> Report:
     """Runs checks on a database and reports on each.
 
@@ -47,6 +49,8 @@ def run_checks(
         skip_unsupported: Leave out, and list, unknown tests, unknown macros and tests with a `fail_calc`.
         dbt_vars: Values for `var()`, over those of dbt_project.yml.
         dbt_target: The name of dbt's target, if not the profile's default.
+        lock_wait: Seconds to wait for a DuckDB file that another process is writing.
+        query_timeout: Seconds after which a query is stopped, and its checks are errors.
 
     Raises:
         ConfigError: The config is wrong.
@@ -55,12 +59,12 @@ def run_checks(
     """
     with ExitStack() as stack:
         # A config is checked before the database is opened, unless it has a pattern to match against its tables.
-        engine = cache(lambda: stack.enter_context(connect(database)))
+        engine = cache(lambda: stack.enter_context(connect(database, lock_wait, query_timeout)))
         settings = Settings(defaults, hide_values, skip_unsupported, dbt_vars, dbt_target, schema, instant(now))
         suite = load_suite(config, replace(settings, list_assets=lambda pattern: _keys(engine(), schema, pattern)))
         checks = suite.selected([select] if isinstance(select, str) else select)
         planner: Planner[Check] = Planner(engine())
-        results = run(suite, checks, planner, lambda asset: Location.of_key(asset, schema), settings.now)
+        results = run(checks, suite.catalog(engine(), lambda key: Location.of_key(key, schema), settings.now), planner)
     return Report(results, suite.not_run, queries_of(planner))
 
 
@@ -71,18 +75,21 @@ def _keys(engine: Engine, schema: str | None, pattern: str) -> list[str]:
 
 
 @contextmanager
-def connect(database: Any) -> Iterator[Engine]:
+def connect(
+    database: Any, lock_wait: float = LOCK_WAIT_SECONDS, query_timeout: float | None = None
+) -> Iterator[Engine]:
     if isinstance(database, Connection):
         opening = DuckDB.borrow(database)
     elif is_data(database):
         opening = open_data(database)
     elif isinstance(database, str | os.PathLike):
-        opening = DuckDB.open(os.fspath(database))
+        opening = DuckDB.open(os.fspath(database), lock_wait=lock_wait)
     else:
         raise UsageError(
             f"a database is a path, a connection or a mapping of assets to data, not {type(database).__name__}"
         )
     with opening as engine:
+        engine.query_timeout = query_timeout
         yield engine
 
 

@@ -71,3 +71,7 @@ class DataError(CheckError):
     def __init__(self, message: str, category: str) -> None:
         super().__init__(message, quotes_sql=True)
         self.category = category
+
+
+class QueryTimeoutError(CheckError):
+    """A query was stopped because it took too long."""

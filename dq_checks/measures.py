@@ -7,11 +7,13 @@ measure can write its own plain query, and keeps the structure that a planner ne
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
 from dq_checks.sql import (
     BIGINT,
     DOUBLE,
+    FALSE,
+    NULL,
     TRUE,
     DataType,
     Dialect,
@@ -24,6 +26,7 @@ from dq_checks.sql import (
     negated,
     sql,
 )
+from dq_checks.sql.types import UNKNOWN
 
 Function = Literal["count", "distinct", "min", "max", "sum", "avg", "stddev", "quantile", "custom"]
 
@@ -109,16 +112,38 @@ def quantile(value: Sql, fraction: Decimal, dialect: Dialect) -> Sql:
     return sql("round({}, {})", found, decimals, type=DOUBLE)
 
 
+PARTITION = Sql("dq_partition")
+"""In partitioned rows, the position of a row's partition."""
+
+
+@dataclass(frozen=True)
+class Partitioned:
+    size: int
+    table: Sql
+
+
+class PerPartition(list[Any]):
+    """The values of a measure of partitioned rows."""
+
+
 @dataclass(frozen=True)
 class Rows:
-    """`FROM source WHERE where`."""
+    """`FROM source WHERE where`. If they are `partitioned`, each partition is grouped and ordered apart."""
 
     source: Sql
     where: Sql = TRUE
+    partitioned: Partitioned | None = None
+
+    @property
+    def outer_keys(self) -> list[Sql]:
+        return [PARTITION] if self.partitioned else []
+
+    def derived(self, query: Sql, alias: Sql | None = None) -> "Rows":
+        return replace(subquery(query, alias), partitioned=self.partitioned)
 
     def narrowed(self, condition: Sql) -> "Rows":
         # Engines reorder the terms of an AND, but a filter may be there to keep a cast from failing.
-        guarded = only_where(self.where, condition) if condition.has(Fragment) else condition
+        guarded = only_where(self.where, condition) if self.where != TRUE and condition.has(Fragment) else condition
         return replace(self, where=all_of(self.where, guarded))
 
     def select(self, *values: Sql, group_by: Sequence[Sql] = ()) -> Sql:
@@ -129,21 +154,44 @@ class Rows:
 
     def grouped(self, keys: Sequence[Sql], *values: "Named") -> "Rows":
         """One row per group, with the columns `key_columns(keys)` and the values."""
-        columns = [*key_columns(keys), *values]
-        return subquery(self.select(*(column.definition for column in columns), group_by=keys))
+        columns = [column.definition for column in (*key_columns(keys), *values)]
+        groups = self.derived(self.select(*self.outer_keys, *columns, group_by=[*self.outer_keys, *keys]))
+        return self._with_empty_partitions(groups, values) if self.partitioned and not keys else groups
+
+    def _with_empty_partitions(self, groups: "Rows", values: Sequence["Named"]) -> "Rows":
+        """Without keys an aggregate has a value even on no rows, but GROUP BY makes no group of them."""
+        assert self.partitioned
+        nothing = Rows(self.partitioned.table, FALSE)
+
+        def on_nothing(call: Aggregate) -> Sql:
+            if call.function == "custom":
+                return sql("({})", nothing.select(call))
+            return (
+                Sql("0")
+                if call.function in ("count", "distinct")
+                else NULL
+                if call.type is UNKNOWN
+                else Sql(f"CAST(NULL AS {call.type.name})")
+            )
+
+        template = "CASE WHEN dq_rows.dq_partition IS NULL THEN {} ELSE {} END AS {}"
+        columns = [sql(template, value.value.replaced(Aggregate, on_nothing), value, value) for value in values]
+        every = sql("{} LEFT JOIN {} USING (dq_partition)", _every_partition(self.partitioned), groups.source)
+        return self.derived(Rows(every).select(PARTITION, *columns))
 
     def crossed(self, source: Sql) -> "Rows":
         return replace(self, source=sql("{} CROSS JOIN {}", self.source, source))
 
     def with_column(self, name: Sql, value: Sql) -> "Rows":
         """One more column, under a name that a user's SQL can refer to."""
-        return subquery(self.select(Sql("*"), sql("{} AS {}", value, name)))
+        return self.derived(self.select(Sql("*"), sql("{} AS {}", value, name)))
 
     def extended(self, *values: "Named", alias: Sql | None = None) -> "Rows":
         """The same rows with more columns, which may hold window functions."""
-        return subquery(self.select(Sql("*"), *(value.definition for value in values)), alias)
+        return self.derived(self.select(Sql("*"), *(value.definition for value in values)), alias)
 
     def window(self, call: Sql, keys: Sequence[Sql] = (), order: Sequence[Sql] = (), frame: str = "") -> Sql:
+        keys = [*self.outer_keys, *keys]
         clauses = [sql("PARTITION BY {}", joined(keys))] if keys else []
         clauses += [sql("ORDER BY {}", joined(order))] if order else []
         clauses += [Sql(frame)] if frame else []
@@ -174,11 +222,18 @@ def stacked(*sides: tuple[Rows, Sequence[Sql]]) -> tuple[Rows, list[Named]]:
         Named(f"stacked_{position}", Sql(*values), values[0].type)
         for position, values in enumerate(zip(*(values for _, values in sides), strict=True), 1)
     ]
-    selects = [
-        rows.select(*(sql("{} AS {}", value, column) for value, column in zip(values, columns, strict=True)))
-        for rows, values in sides
-    ]
-    return subquery(joined(selects, " UNION ALL ")), columns
+    first = sides[0][0]
+    selects = []
+    for rows, values in sides:
+        if first.partitioned and not rows.partitioned:  # every partition is compared with the whole
+            rows = rows.crossed(_every_partition(first.partitioned))
+        named = (sql("{} AS {}", value, column) for value, column in zip(values, columns, strict=True))
+        selects.append(rows.select(*first.outer_keys, *named))
+    return first.derived(joined(selects, " UNION ALL ")), columns
+
+
+def _every_partition(partitioned: Partitioned) -> Sql:
+    return Sql(f"(VALUES {', '.join(f'({position})' for position in range(partitioned.size))}) AS dq_all(dq_partition)")
 
 
 OCCURRENCES = Named("occurrences", count())
@@ -204,8 +259,18 @@ class Conflicts(Sql):
             for position, value in enumerate(varying, 1)
         ]
         columns = [*key_columns(keys), OCCURRENCES, *(example for pair in self.examples for example in pair)]
-        query = rows.select(*(column.definition for column in columns), group_by=keys)
+        query = rows.select(*rows.outer_keys, *(c.definition for c in columns), group_by=[*rows.outer_keys, *keys])
         super().__init__("(", query, " HAVING ", conflict(varying), ") AS dq_rows")
+
+    @property
+    def as_rows(self) -> Rows:
+        return Rows(self, partitioned=self.rows.partitioned)
+
+    def include(self, keys: Sequence[Sql]) -> Sql:
+        """Whether a row's keys are among these, NULL being equal to NULL."""
+        pairs = zip(key_columns(self.keys), keys, strict=True)
+        matches = all_of(*(sql("({} IS NOT DISTINCT FROM {})", column, key) for column, key in pairs))
+        return sql("EXISTS ({})", Rows(self, matches).select(Sql("1")))
 
 
 class HasParent(Sql):
@@ -242,3 +307,12 @@ class Listing:
             *(value if value == name else sql("{} AS {}", value, name) for name, value in headings.items())
         )
         return sql("{} ORDER BY {}", query, joined(self.order)) if self.order else query
+
+    def sample(self, dialect: Dialect, size: int) -> Sql:
+        """The first rows or, of partitioned rows, the first of each partition, with its position at the end."""
+        if not self.rows.partitioned:
+            return sql("{} LIMIT {}", self.query(dialect), size)
+        columns = [Named(f"shown_{position}", value) for position, value in enumerate(self.columns.values())]
+        rank = Named("rank", self.rows.window(Sql("row_number()"), order=self.order or [PARTITION]))
+        ranked = subquery(self.rows.select(PARTITION, *(column.definition for column in [*columns, rank])))
+        return sql("{} ORDER BY {}", ranked.narrowed(sql("{} <= {}", rank, size)).select(*columns, PARTITION), rank)

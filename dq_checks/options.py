@@ -151,10 +151,15 @@ class Options(BaseModel):
     """dbt's cap on failing rows. It caps the sample and never the count."""
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
     """The zone of times that have none."""
+    scope: Annotated[Literal["partition", "table"], AnyCase] | None = None
+    """On a partitioned asset, the rows to check. By default the partition's, whose keys must be unique in the table."""
     enabled: bool = True
     """False leaves the check out."""
     tags: Annotated[list[Text], OneOrMany] = []
     """Labels to select checks by."""
+
+    def with_default_timezone(self, zone: str) -> "Options":
+        return self if "timezone" in self.model_fields_set else self.model_copy(update={"timezone": zone})
 
     @property
     def blocks(self) -> bool:

@@ -31,6 +31,7 @@ class Result:
     """Some of the failing rows, values or groups."""
     sql: str | None = None
     """A query that returns all of them."""
+    partition: str | None = None
 
     @property
     def ok(self) -> bool:

@@ -48,3 +48,34 @@ def test_a_lock_that_never_clears_is_an_error(path):
 def test_a_connection_is_used_with_its_temporary_tables(db):
     db.execute("create temp table t as select null::int x")
     assert run_checks(CONFIG, db).results[0].status == "fail"
+
+
+ENDLESS = {"not_null": {"column_name": "x", "where": "x in (select max(hash(range)) from range(10000000000000))"}}
+
+
+def test_a_query_that_takes_too_long_is_stopped_and_costs_no_other_its_verdict(path):
+    config = {"assets": [{"name": "t", "checks": [ENDLESS, {"not_null": {"column_name": "x"}}]}]}
+    stopped, other = run_checks(config, path, query_timeout=0.3).results
+    assert (stopped.message, other.status) == (
+        "Could not be evaluated: the query was stopped after 0.3 seconds",
+        "pass",
+    )
+
+
+def test_an_interrupt_stops_the_sql_and_frees_the_file(path):
+    program = f"""
+import signal, sys, dq_checks
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_REAL, 1.5)
+try:
+    dq_checks.run_checks({{"assets": [{{"name": "t", "checks": [{ENDLESS}]}}]}}, {str(path)!r})
+except KeyboardInterrupt:
+    print("interrupted", flush=True)
+    sys.stdin.read()
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
+        assert process.stdout.readline() == "interrupted\n"
+        with duckdb.connect(path) as writer:
+            writer.execute("drop table t")

@@ -83,7 +83,7 @@ def answers(connection, config, strategies, now=NOW):
     suite = load_suite(config)
     with DuckDB.borrow(connection) as engine:
         planner = Planner(engine, strategies, large_table_rows=0)
-        results = run(suite, suite.checks, planner, Location.of_key, instant(now))
+        results = run(suite.checks, suite.catalog(engine, Location.of_key, instant(now)), planner)
         used = {sent.strategy for sent, _ in planner.history()}
     fields = ("status", "failures", "observed", "rows_evaluated", "rows_failed", "rows_skipped", "groups_failed")
     return [(r.check, *(exactly(getattr(r, field)) for field in fields), len(r.sample)) for r in results], used

@@ -56,7 +56,12 @@ class Assets:
 def apply_settings(asset: Asset, settings: AssetConfig, entries: Entries) -> None:
     """An asset may appear in several files, as long as they agree."""
     table = _location(settings.table, entries["table"]) if settings.table else None
-    values = {"table": table, "schema": settings.schema_name, "storage": settings.storage}
+    values = {
+        "table": table,
+        "schema": settings.schema_name,
+        "storage": settings.storage,
+        "partition_expr": settings.partition_expr,
+    }
     for name, value in values.items():
         if value and getattr(asset, name) not in (None, value):
             entries[name].refuse(f"'{name}' of {asset.key} differs from the one set for it elsewhere")

@@ -71,6 +71,7 @@ def read_check(written: Written, asset: str, scope: Scope) -> Check | None:
     before = len(node.problems)
     expectation = node.parse(kind, arguments, what, also=kind.options)
     chosen = _with_defaults(given, _rendered(scope.defaults, scope, trace), kind, what)
+    chosen = {"scope": node.holding(kind.default_scope)} | chosen if kind.default_scope else chosen
     options = node.parse(Options, chosen, what) if chosen else _NO_OPTIONS
     if expectation is None or options is None:
         faults = node.problems[before:]

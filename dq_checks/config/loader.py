@@ -27,7 +27,7 @@ from dq_checks.errors import ConfigError, Problem
 
 _TOP_LEVEL = ("assets", *DBT_SECTIONS, "kinds")
 _SELECTION = ("name", "pattern", "exclude")
-_ASSET_SETTINGS = (*_SELECTION, "table", "schema", "storage", "key")
+_ASSET_SETTINGS = (*_SELECTION, "table", "schema", "storage", "key", "partition_expr")
 
 
 def load_suite(config: ConfigSource, settings: Settings | None = None) -> Suite:

@@ -45,6 +45,8 @@ class AssetConfig(Selection):
     schema_name: Filled | None = Field(None, alias="schema")
     storage: Filled | None = None
     """The key of the Dagster resource to read through."""
+    partition_expr: Filled | dict[str, Filled] | None = None
+    """The column or SQL that gives a row's partition; for several dimensions, one for each."""
     key: Names = []
     """Columns to show beside failing values."""
     defaults: dict[str, Any] = {}

@@ -1,12 +1,13 @@
 """A config after loading: valid, with every default and name filled in."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from fnmatch import fnmatchcase
 
-from dq_checks.binding import Target
+from dq_checks.binding import Catalog, Target
 from dq_checks.config.templates import Trace
-from dq_checks.engines import Location
+from dq_checks.engines import Engine, Location
 from dq_checks.errors import Place, Problem, UsageError
 from dq_checks.expectations import Expectation
 from dq_checks.options import Options
@@ -25,6 +26,7 @@ class Asset:
     """Where dbt builds it."""
     schema: str | None = None
     storage: str | None = None
+    partition_expr: str | dict[str, str] | None = None
     key_columns: list[str] = field(default_factory=list)
     sensitive: dict[str, bool] = field(default_factory=dict)
 
@@ -98,27 +100,35 @@ class Suite:
     def sensitivity(self, asset: str) -> Sensitivity:
         return Sensitivity(self.assets[asset].sensitive, self.hide_values)
 
-    def target(self, asset: str, found: Location) -> Target:
-        config = self.assets[asset]
-        return Target(config.location(found), config.key_columns, self.sensitivity(asset))
+    def catalog(
+        self,
+        engine: Engine,
+        locate: Callable[[str], Location],
+        now: datetime,
+        partition_by: Callable[[str], Mapping[str, str] | None] = lambda asset: None,
+    ) -> Catalog:
+        """`locate` says where the storage would put an asset."""
+
+        def target(key: str) -> Target:
+            asset = self.assets[key]
+            return Target(asset.location(locate(key)), asset.key_columns, self.sensitivity(key), partition_by(key))
+
+        key_columns = (name for asset in self.assets.values() for name in asset.key_columns)
+        return Catalog(engine, target, self.references, now, key_columns)
 
     def selected(self, patterns: Iterable[str]) -> list[Check]:
-        """The checks that match any of `ASSET`, `CHECK`, `ASSET:CHECK` or `tag:TAG`, with `*` as a wildcard."""
-        names = [_selectors(check) for check in self.checks]
-        chosen: set[int] = set()
-        for pattern in patterns:
-            matching = {at for at, own in enumerate(names) if any(fnmatchcase(name, pattern) for name in own)}
-            if not matching:
-                hint = suggestion(pattern, (name for own in names for name in own))
-                raise UsageError(f"the selection '{pattern}' matches no check{hint}")
-            chosen |= matching
-        return [check for at, check in enumerate(self.checks) if at in chosen or not chosen]
+        described = [(check.asset, check.name, check.options.tags) for check in self.checks]
+        return [self.checks[position] for position in matching(described, patterns)]
 
 
-def _selectors(check: Check) -> list[str]:
-    return [
-        check.asset,
-        check.name,
-        f"{check.asset}:{check.name}",
-        *(f"tag:{tag}" for tag in check.options.tags),
-    ]
+def matching(checks: Sequence[tuple[str, str, Iterable[str]]], patterns: Iterable[str]) -> list[int]:
+    """The positions of the (asset, name, tags) that match any of `ASSET`, `CHECK`, `ASSET:CHECK` or `tag:TAG`."""
+    names = [[asset, name, f"{asset}:{name}", *(f"tag:{tag}" for tag in tags)] for asset, name, tags in checks]
+    chosen: set[int] = set()
+    for pattern in patterns:
+        found = {position for position, own in enumerate(names) if any(fnmatchcase(name, pattern) for name in own)}
+        if not found:
+            hint = suggestion(pattern, (name for own in names for name in own))
+            raise UsageError(f"the selection '{pattern}' matches no check{hint}")
+        chosen |= found
+    return sorted(chosen or range(len(checks)))

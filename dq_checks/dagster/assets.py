@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import dagster as dg
 
@@ -19,6 +19,10 @@ class KnownAsset:
     @property
     def parents(self) -> list[str]:
         return [dep.asset_key.to_user_string() for dep in self.spec.deps if dep.asset_key != self.spec.key]
+
+    def metadata_value(self, key: str) -> Any:
+        value = self.spec.metadata.get(key)
+        return value.value if isinstance(value, dg.MetadataValue) else value
 
     @property
     def op(self) -> dg.AssetsDefinition | None:

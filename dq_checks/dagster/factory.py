@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
@@ -12,15 +13,14 @@ import dagster as dg
 
 from dq_checks.api import instant
 from dq_checks.config import Check, ConfigSource, Settings, Suite, load_suite
+from dq_checks.dagster import partitions
 from dq_checks.dagster.assets import AnyAsset, KnownAsset, known_assets
 from dq_checks.dagster.dbt import read_manifests
-from dq_checks.dagster.metadata import as_text, metadata
+from dq_checks.dagster.execution import Execution
+from dq_checks.dagster.metadata import as_text
 from dq_checks.dagster.steps import Step, plan_steps
 from dq_checks.dagster.storage import Storage
-from dq_checks.errors import DqChecksError
-from dq_checks.planner import Planner
-from dq_checks.results import Result
-from dq_checks.runner import not_evaluated, run
+from dq_checks.engines.duckdb import LOCK_WAIT_SECONDS
 from dq_checks.wording import sentence
 
 
@@ -36,6 +36,12 @@ def build_asset_checks(
     dbt_target: str | None = None,
     block_outside_op_only: bool = False,
     now: datetime | str | None = None,
+    lock_wait: float = LOCK_WAIT_SECONDS,
+    query_timeout: float | None = None,
+    op_tags: Mapping[str, Any] | None = None,
+    pool: str | None = None,
+    retry_policy: dg.RetryPolicy | None = None,
+    automation_condition: dg.AutomationCondition[Any] | None = None,
 ) -> list[dg.AssetChecksDefinition]:
     """Makes one Dagster asset check of each expectation in a config. No database is opened.
 
@@ -50,6 +56,10 @@ def build_asset_checks(
         dbt_target: The name of dbt's target, if not the profile's default.
         block_outside_op_only: Accept that a check cannot hold back assets of its own asset's op.
         now: A fixed time for every run, in place of the clock's.
+        lock_wait: Seconds to wait for a DuckDB file that another process is writing.
+        query_timeout: Seconds after which a query is stopped, and its checks are errors.
+        op_tags: Passed on to each step, as are `pool` and `retry_policy`.
+        automation_condition: Passed on to each check.
 
     Raises:
         ConfigError: The config is wrong, names an unknown asset, or asks for blocking that cannot work.
@@ -59,39 +69,30 @@ def build_asset_checks(
     settings = replace(settings, known_assets=known, list_assets=lambda pattern: known)
 
     def load(moment: datetime) -> Suite:
-        return load_suite(config, replace(settings, now=moment))
+        loaded = load_suite(config, replace(settings, now=moment))
+        partitions.prepare(loaded, known)
+        return loaded
 
     suite = load(instant(now))
     if suite.not_run:
         logging.getLogger("dq_checks").warning("Not run by dq_checks:\n%s", "\n".join(map(str, suite.not_run)))
     steps = plan_steps(suite.checks, known, block_outside_op_only)
-    return [_definition(step, Storage(suite, known, storage), load, now) for step in steps]
+    execution = Execution(Storage(suite, known, storage, lock_wait, query_timeout), load, now)
+    op_settings = {"op_tags": op_tags, "pool": pool, "retry_policy": retry_policy}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", dg.PreviewWarning)  # about partitioned checks, which users did not choose
+        return [_definition(step, execution, automation_condition, op_settings) for step in steps]
 
 
 def _definition(
-    step: Step, storage: Storage, load: Callable[[datetime], Suite], now: datetime | str | None
+    step: Step, execution: Execution, condition: dg.AutomationCondition[Any] | None, op_settings: dict[str, Any]
 ) -> dg.AssetChecksDefinition:
-    specs = [_spec(check, storage.assets) for check in step.checks]
+    storage = execution.storage
+    specs = [_spec(check, storage.assets, condition) for check in step.checks]
     own_resources = storage.own_resources(step.reads)
 
-    def evaluate(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
-        selected = context.selected_asset_check_keys
-        checks = [check for check, spec in zip(step.checks, specs, strict=True) if spec.key in selected]
-        moment = instant(now)
-        if any(check.trace.reads_clock for check in checks):  # a code server may have loaded them days ago
-            current = {(check.asset, check.name): check for check in load(moment).checks}
-            checks = [current.get((check.asset, check.name), check) for check in checks]
-        # Every database is closed again before the first result is yielded, which can take a while.
-        for check, result in _results(context, checks, storage, moment):
-            is_warning = result.status == "warn" or check.options.severity == "warn"
-            yield dg.AssetCheckResult(
-                asset_key=storage.assets[check.asset].spec.key,
-                check_name=check.name,
-                passed=result.status == "pass",
-                severity=dg.AssetCheckSeverity.WARN if is_warning else dg.AssetCheckSeverity.ERROR,
-                description=as_text(result.message),
-                metadata=metadata(result),
-            )
+    def evaluate(context: dg.AssetCheckExecutionContext) -> Iterator[Any]:
+        yield from execution.events(context, {spec.key: check for spec, check in zip(specs, step.checks, strict=True)})
 
     return dg.multi_asset_check(
         name=_op_name(step),
@@ -99,26 +100,13 @@ def _definition(
         can_subset=True,
         required_resource_keys={storage.resource_key(key) for key in step.reads} - own_resources.keys(),
         resource_defs=own_resources,
+        **op_settings,
     )(evaluate)
 
 
-def _results(
-    context: dg.AssetCheckExecutionContext, checks: list[Check], storage: Storage, now: datetime
-) -> list[tuple[Check, Result]]:
-    """A result for every check, whatever happens: one that is missing would let bad data through."""
-    results: list[tuple[Check, Result]] = []
-    for asset in dict.fromkeys(check.asset for check in checks):
-        own = [check for check in checks if check.asset == asset]
-        try:
-            with storage.connect(context, asset) as connected:
-                found = run(storage.suite, own, Planner(connected.engine), connected.locate, now)
-        except DqChecksError as error:
-            found = [not_evaluated(check, str(error)) for check in own]
-        results += zip(own, found, strict=True)
-    return results
-
-
-def _spec(check: Check, assets: Mapping[str, KnownAsset]) -> dg.AssetCheckSpec:
+def _spec(
+    check: Check, assets: Mapping[str, KnownAsset], condition: dg.AutomationCondition[Any] | None
+) -> dg.AssetCheckSpec:
     return dg.AssetCheckSpec(
         check.name,
         asset=assets[check.asset].spec.key,
@@ -126,6 +114,8 @@ def _spec(check: Check, assets: Mapping[str, KnownAsset]) -> dg.AssetCheckSpec:
         blocking=check.options.blocks,
         additional_deps=[assets[other].spec.key for other in check.others],
         metadata={"tags": check.options.tags} if check.options.tags else None,
+        automation_condition=condition,
+        partitions_def=assets[check.asset].spec.partitions_def,
     )
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import dagster as dg
 
+from dq_checks.binding import Catalog
 from dq_checks.config import Suite
-from dq_checks.dagster import private
+from dq_checks.dagster import partitions, private
 from dq_checks.dagster.assets import KnownAsset
 from dq_checks.engines import Location
 from dq_checks.engines.duckdb import DuckDB
@@ -20,6 +23,8 @@ class Storage:
     suite: Suite
     assets: Mapping[str, KnownAsset]
     default_resource: str | None
+    lock_wait: float
+    query_timeout: float | None
 
     def resource_key(self, key: str) -> str:
         asset = self.assets[key]
@@ -36,11 +41,19 @@ class Storage:
         }
 
     @contextmanager
-    def connect(self, context: dg.AssetCheckExecutionContext, key: str) -> Iterator["Connected"]:
+    def connect(self, context: dg.AssetCheckExecutionContext, key: str, now: datetime) -> Iterator[Catalog]:
+        """The tables, as checks on the asset `key` see them."""
         path = self.database(context, key)
         settings = private.resource_config(context, self.resource_key(key))["connection_config"]
-        with DuckDB.open(path, settings) as engine:
-            yield Connected(self, context, engine, {path: None})
+        with DuckDB.open(path, settings, self.lock_wait) as engine:
+            engine.query_timeout = self.query_timeout
+            locate = Connected(self, context, engine, {path: None}).locate
+            yield self.suite.catalog(engine, locate, now, partial(self._partition_by, key))
+
+    def _partition_by(self, checked: str, key: str) -> Mapping[str, str] | None:
+        ours, theirs = self.assets[checked], self.assets[key]
+        is_alike = partitions.line_up(ours.spec.partitions_def, theirs.spec.partitions_def)
+        return partitions.expressions(self.suite, key, theirs) if is_alike else None
 
     def database(self, context: dg.AssetCheckExecutionContext, key: str) -> str:
         resource = self.resource_key(key)
@@ -56,8 +69,7 @@ class Storage:
     def location(self, context: dg.AssetCheckExecutionContext, key: str) -> Location:
         resource, spec = self.resource_key(key), self.assets[key].spec
         by_key = Location(spec.key.path[-1], spec.key.path[-2] if spec.key.path[1:] else None)
-        declared = spec.metadata.get("schema")
-        declared = getattr(declared, "value", declared)
+        declared = self.assets[key].metadata_value("schema")
         schema = declared if isinstance(declared, str) and declared else None
         if not isinstance(getattr(context.resources, resource), dg.IOManager):
             return replace(by_key, schema=schema or by_key.schema)
@@ -79,7 +91,7 @@ class Connected:
         if path not in self.databases:
             name = f"{Path(path).stem}_{len(self.databases)}"
             try:
-                self.engine.attach(path, name)
+                self.engine.attach(path, name, self.storage.lock_wait)
             except DatabaseError as error:
                 raise CheckError(str(error)) from None
             self.databases[path] = name

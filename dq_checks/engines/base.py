@@ -44,7 +44,7 @@ class Stored:
     columns: Mapping[str, DataType]
 
 
-class Strategy(Enum):
+class Strategy(str, Enum):
     """The ways in which a planner may improve on one query for each measure."""
 
     SHARED_SCAN = "shared scan"
@@ -61,6 +61,8 @@ class Engine(ABC):
 
     dialect: Dialect
     strategies: frozenset[Strategy] = frozenset({Strategy.SHARED_SCAN})
+    query_timeout: float | None = None
+    """Seconds after which a query is stopped."""
 
     @abstractmethod
     def find(self, location: Location) -> Stored:
@@ -102,3 +104,7 @@ class Engine(ABC):
     def sibling(self) -> "Engine | None":
         """A second session, for queries side by side, if there can be one. It cannot see kept rows."""
         return None
+
+    def interrupt(self) -> None:
+        """For an engine that has a `sibling`: stops the running query, from another thread."""
+        raise NotImplementedError

@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Timer
 from typing import Any, TypeVar
 from uuid import uuid4
 
 import duckdb
 
 from dq_checks.engines.base import Engine, Location, Row, Stored, Strategy
-from dq_checks.errors import CheckError, DatabaseError, DataError
+from dq_checks.errors import CheckError, DatabaseError, DataError, QueryTimeoutError
 from dq_checks.sql import Cost, DataType, Dialect, Family, Sql, TableName, sql
 
 Connection = duckdb.DuckDBPyConnection
@@ -118,11 +119,12 @@ class DuckDB(Engine):
 
     def describe(self, query: Sql) -> dict[str, DataType]:
         with _as_check_errors():
-            relation = self._connection.sql(self._one_select(query))
+            self._one_select(query)
+            relation = self._connection.sql(f"SELECT * FROM ({query.text}) LIMIT 0")  # making a relation starts it
             return dict(zip(relation.columns, map(_data_type, relation.types), strict=True))
 
     def fetch(self, query: Sql) -> list[Row]:
-        with _as_check_errors():
+        with self._running():
             return self._connection.execute(self._one_select(query)).fetchall()
 
     def use_timezone(self, zone: str) -> None:
@@ -134,7 +136,7 @@ class DuckDB(Engine):
 
     def keep(self, query: Sql) -> Sql:
         name = Sql(f"temp.dq_kept_{uuid4().hex[:8]}")
-        with _as_check_errors():
+        with self._running():
             self._one_select(query)
             self._connection.execute(sql("CREATE TEMP TABLE {} AS {}", name, query).text)
         self._kept.append(name)
@@ -144,7 +146,29 @@ class DuckDB(Engine):
         if self._is_own and self._sibling is None:
             self._sibling = DuckDB(self._connection.cursor())
             self._sibling.use_timezone(self._zone)
+            self._sibling.query_timeout = self.query_timeout
         return self._sibling
+
+    def interrupt(self) -> None:
+        self._connection.interrupt()
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        timer = Timer(self.query_timeout, self.interrupt) if self.query_timeout else None
+        with _as_check_errors():
+            try:
+                if timer:
+                    timer.start()
+                yield
+            except duckdb.InterruptException:
+                raise QueryTimeoutError(f"the query was stopped after {self.query_timeout or 0:g} seconds") from None
+            except RuntimeError as error:
+                # This is how DuckDB passes on what a signal handler raised. Its threads would go on working.
+                self.interrupt()
+                raise error.__cause__ or error from None
+            finally:
+                if timer:
+                    timer.cancel()
 
     def _one_select(self, query: Sql) -> duckdb.Statement:
         """DuckDB's own parser has the last word on whether a text only reads."""

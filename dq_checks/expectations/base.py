@@ -19,7 +19,7 @@ KINDS: dict[str, type["Expectation"]] = {}
 _PACKAGE_PREFIX = re.compile(r"(dbt|dbt_utils|dbt_expectations|dq_checks)\.")
 
 ALWAYS = frozenset({"name", "description", "severity", "blocking", "warn_if", "error_if", "enabled", "tags"})
-READS_ROWS = ALWAYS | {"row_condition", "where", "group_by", "on_empty", "sample", "limit", "timezone"}
+READS_ROWS = ALWAYS | {"row_condition", "where", "group_by", "on_empty", "sample", "limit", "timezone", "scope"}
 JUDGES_ROWS = READS_ROWS | {"mostly", "nulls"}
 
 
@@ -45,6 +45,8 @@ class Expectation(BaseModel):
     """The common options that have a meaning for this kind."""
     is_about_existence: ClassVar[bool] = False
     """A missing table fails the check, where for other kinds it is an error."""
+
+    default_scope: ClassVar[str | None] = None
 
     def __init_subclass__(cls, names: Sequence[str] = (), label: str = "", **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -74,6 +76,11 @@ class Expectation(BaseModel):
     def copied_columns(self) -> list[tuple[str, str, str]]:
         """(column, other asset, its column) for each key that refers to another table."""
         return []
+
+    @property
+    def compares_partitions(self) -> bool:
+        """Whether, in a partition, it reads only the matching partition of the other asset."""
+        return "row_condition" in self.options and getattr(self, "compare_model", None) is not None
 
     def name_parts(self) -> list[str]:
         """What a default name is made of, before any other asset, filter and grouping."""

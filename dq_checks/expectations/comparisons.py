@@ -150,6 +150,10 @@ class CardinalityMatches(ColumnExpectation, names=["cardinality_equality"]):
     to: AssetRef
     field: ColumnRef
 
+    @property
+    def compares_partitions(self) -> bool:
+        return True
+
     def copied_columns(self) -> list[tuple[str, str, str]]:
         return [(self.column_name, self.to, self.field)]
 

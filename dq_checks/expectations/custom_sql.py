@@ -7,7 +7,7 @@ from dq_checks.binding import Table
 from dq_checks.errors import CheckError
 from dq_checks.expectations.base import READS_ROWS, Expectation, without_numbers
 from dq_checks.expectations.bounds import Bounded, undecided
-from dq_checks.measures import Named, count, custom_aggregate
+from dq_checks.measures import OCCURRENCES, Named, custom_aggregate
 from dq_checks.options import ColumnRef, Expression, Options
 from dq_checks.rules import AggregateRule, Claim, QueryRule, QueryValueRule, RowRule, Rule
 from dq_checks.sql import Sql, sql
@@ -39,7 +39,7 @@ class OnExpression(Expectation):
             rule = self._on_rows(table, shown, named)
             rule.over = table.rows.extended(named, alias=table.alias)
             return rule
-        query = table.whole.select(value, count(), group_by=table.group_keys)
+        query = table.unfiltered.grouped(table.group_keys, Named("value", value), OCCURRENCES).select(Sql("dq_value"))
         value = custom_aggregate(value.typed(next(iter(table.catalog.engine.describe(query).values()))))
         if table.options.mostly is not None or table.options.nulls:
             raise CheckError("'mostly' and 'nulls' have no meaning for an aggregate expression")

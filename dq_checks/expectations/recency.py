@@ -96,11 +96,10 @@ class _Stages(Rule):
 
     def judge(self, claim: Claim) -> Judging:
         for rule, own_claim, warns in self.stages:
-            self._last = rule
             finding = yield from rule.judge(replace(claim, complement=own_claim.complement))
             if finding.failures or finding.if_empty:
                 return replace(finding, failures=0, warns=True) if warns else finding
         return finding
 
     def evidence(self) -> Listing | None:
-        return self._last.evidence()
+        return self.stages[-1][0].evidence()

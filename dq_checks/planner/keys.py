@@ -45,7 +45,7 @@ def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], sess
             by_hash = Strategy.KEY_HASHES in strategies and not source.varying and _hashing_pays(source, session)
             narrowed = Conflicts(_with_repeated_hash(source), source.keys) if by_hash else source
             strategy = Strategy.KEY_HASHES if by_hash else Strategy.KEEPING
-            session.keep(strategy.value, source, Rows(narrowed).select(Sql("*")), measures)
+            session.keep(strategy, source, Rows(narrowed).select(Sql("*")), measures)
     return isolating(shared_scan, measures, session)
 
 
@@ -60,7 +60,7 @@ def _are_unique(
     if Strategy.KEY_BITMAPS not in strategies or not packed or size > MOST_BITS:
         return False
     query = rows.select(sql("bit_count(bitstring_agg({}, 0, {})) = count(*)", packed, size - 1))
-    return session.fetch(Strategy.KEY_BITMAPS.value, query, serves)[0][0] is True
+    return session.fetch(Strategy.KEY_BITMAPS, query, serves)[0][0] is True
 
 
 def _packed(rows: Rows, keys: Sequence[Sql], session: Session, serves: Sequence[Measure]) -> tuple[Sql | None, int]:
@@ -88,7 +88,7 @@ def _ascend(rows: Rows, keys: Sequence[Sql], session: Session, serves: Sequence[
         above = any_of(sql("{} > {}", column, before), all_of(sql("{} = {}", column, before), above))
     pairs = subquery(rows.select(*(column.definition for column in columns))).extended(*previous)
     breaks = sql("{} LIMIT 2", pairs.narrowed(sql("({}) IS NOT TRUE", above)).select(Sql("1")))
-    return len(session.fetch(Strategy.ASCENDING_KEYS.value, breaks, serves)) <= 1  # the first row has none before
+    return len(session.fetch(Strategy.ASCENDING_KEYS, breaks, serves)) <= 1  # the first row has none before
 
 
 def _hashing_pays(source: Conflicts, session: Session) -> bool:
@@ -136,7 +136,7 @@ def _all_have_parents(measure: Measure, reference: HasParent, session: Session) 
     cast = session.engine.dialect.cast
     bitmaps = [rows.select(sql("bitstring_agg({}, {}, {})", cast(key, BIGINT), low, high)) for rows, key in sides]
     query = sql("SELECT bit_count(({}) & ~({})) = 0", *bitmaps)
-    return session.fetch(Strategy.KEY_BITMAPS.value, query, [measure])[0][0] is True
+    return session.fetch(Strategy.KEY_BITMAPS, query, [measure])[0][0] is True
 
 
 def distinct_integers(column: Column, measures: Sequence[Measure], session: Session) -> Values:

@@ -1,11 +1,12 @@
 """Queries that read the rows themselves. Whatever fails here falls back on each measure's plain query."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from dq_checks.engines import Strategy
-from dq_checks.errors import CheckError
-from dq_checks.measures import Aggregate, Measure, Rows, count
+from dq_checks.errors import CheckError, QueryTimeoutError
+from dq_checks.measures import PARTITION, Aggregate, Measure, Named, PerPartition, Rows, count
 from dq_checks.planner.session import Job, Session, Values
 from dq_checks.sql import FALSE, TRUE, Fragment, IsNull, Sql, joined, negated, sql
 
@@ -14,12 +15,11 @@ FILTERS_PER_QUERY = 64
 
 
 def plain(measure: Measure, session: Session) -> Values:
-    """What every other plan must agree with. The count makes the engine refuse a value that is no aggregate."""
+    """What every other plan must agree with."""
     try:
-        (row,) = session.without_kept_rows().fetch("plain", measure.rows.select(measure.value, count()), [measure])
+        return one_row("plain", measure.rows, [measure.value], [measure], session.without_kept_rows())
     except CheckError as error:
         return {measure: error}
-    return {measure: row[0]}
 
 
 def isolating(
@@ -28,7 +28,9 @@ def isolating(
     """Halves a query that fails, so that the measures at fault cost the others neither a value nor much time."""
     try:
         return attempt(measures, session)
-    except CheckError:
+    except CheckError as error:
+        if len(measures) == 1 and isinstance(error, QueryTimeoutError):
+            return {measures[0]: error}
         if len(measures) == 1:
             return plain(measures[0], session)
     half = len(measures) // 2
@@ -39,11 +41,15 @@ def jobs(attempt: Callable[[Sequence[Measure], Session], Values], measures: Sequ
     return [Job(partial(isolating, attempt, measures[at : at + most])) for at in range(0, len(measures), most)]
 
 
-def one_row(
-    strategy: Strategy, rows: Rows, values: Sequence[Sql], measures: Sequence[Measure], session: Session
-) -> Values:
+def one_row(strategy: str, rows: Rows, values: Sequence[Sql], measures: Sequence[Measure], session: Session) -> Values:
+    """The count that is added makes the engine refuse a value that is no aggregate."""
     distinct = list(dict.fromkeys([*values, count()]))
-    (row,) = session.fetch(strategy.value, rows.select(*distinct), measures)
+    if rows.partitioned:
+        named = [Named(f"value_{position}", value) for position, value in enumerate(distinct)]
+        query = sql("{} ORDER BY {}", rows.grouped([], *named).select(*named), PARTITION)
+        row: Iterable[Any] = map(PerPartition, zip(*session.fetch(strategy, query, measures), strict=True))
+    else:
+        (row,) = session.fetch(strategy, rows.select(*distinct), measures)
     found = dict(zip(distinct, row, strict=True))
     return {measure: found[value] for measure, value in zip(measures, values, strict=True)}
 
@@ -63,7 +69,9 @@ def _in_scan(condition: Sql, call: Aggregate) -> Sql:
 
 
 def can_take_its_filter(measure: Measure) -> bool:
-    return all(aggregate.function != "custom" for aggregate in measure.value.find(Aggregate))
+    return not measure.rows.partitioned and all(
+        aggregate.function != "custom" for aggregate in measure.value.find(Aggregate)
+    )
 
 
 def is_filtered_count(measure: Measure) -> bool:
@@ -80,5 +88,5 @@ def own_filters(measures: Sequence[Measure], session: Session) -> Values:
     for position, measure in enumerate(measures):
         assert isinstance(measure.value, Aggregate)
         counts.append(measure.rows.narrowed(measure.value.where).select(sql("{}", position), count()))
-    rows = session.fetch(Strategy.OWN_FILTERS.value, joined(counts, "\nUNION ALL "), measures)
+    rows = session.fetch(Strategy.OWN_FILTERS, joined(counts, "\nUNION ALL "), measures)
     return {measures[position]: value for position, value in rows}

@@ -46,7 +46,7 @@ class Session:
         try:
             return send(query)
         finally:
-            self.log.append(Sent(strategy, query, serves, time.perf_counter() - start))
+            self.log.append(Sent(getattr(strategy, "value", strategy), query, serves, time.perf_counter() - start))
 
     def without_kept_rows(self) -> "Session":
         return replace(self, kept={})
@@ -84,6 +84,10 @@ def run_jobs(jobs: Sequence[Job], session: Session, side_by_side: bool) -> Value
         try:
             work(session, keepers, others)
             helper.result()
-        finally:
+        except BaseException:  # a cancelled run
             others.clear()
+            while not helper.done():
+                sibling.interrupt()
+                time.sleep(0.01)
+            raise
     return values

@@ -41,12 +41,12 @@ class Views:
     def _copy(self, view: TableName, reads: Sql, serves: Sequence[Hashable]) -> None:
         """A small view is whole after the first rows. A large one that starts at once streams like a table."""
         session, query = self._session, Rows(view).select(*self._columns_used(view, reads))
-        session.keep(Strategy.KEEPING.value, view, sql("{} LIMIT {}", query, _PREVIEW_ROWS), serves)
+        session.keep(Strategy.KEEPING, view, sql("{} LIMIT {}", query, _PREVIEW_ROWS), serves)
         seconds, preview = session.log[-1].seconds, session.kept.pop(view)
         if session.fetch("survey", Rows(preview).select(count()), [])[0][0] < _PREVIEW_ROWS:
             session.kept[view] = preview
         elif seconds > _QUICK_START_SECONDS:
-            session.keep(Strategy.KEEPING.value, view, query, serves)
+            session.keep(Strategy.KEEPING, view, query, serves)
 
     def _columns_used(self, view: TableName, reads: Sql) -> list[Sql]:
         if reads.has(Fragment):

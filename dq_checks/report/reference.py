@@ -16,7 +16,7 @@ def reference() -> str:
         "# Reference\n\nGenerated from the kinds' definitions by `make docs`. A name may have the prefix "
         "`dbt_expectations.` or `dbt_utils.`. Under a column, `column_name` is that column. Required arguments "
         f"are in bold. Every kind takes the [options](checks.md#options) {_code(sorted(ALWAYS))}; one that takes "
-        "`row_condition` also takes `where`, `sample`, `limit` and `timezone`.\n"
+        "`row_condition` also takes `where`, `sample`, `limit`, `timezone` and `scope`.\n"
     )
     return "\n".join([intro, *map(_family, FAMILIES)])
 

@@ -3,8 +3,9 @@
 from dq_checks.rules.aggregates import AggregateRule
 from dq_checks.rules.base import Claim, Counts, Finding, Judging, Rule
 from dq_checks.rules.comparisons import ComparisonRule
+from dq_checks.rules.keys import KeyRule, ReferenceRule
 from dq_checks.rules.queries import QueryRule, QueryValueRule
-from dq_checks.rules.rows import KeyRule, ReferenceRule, RowRule
+from dq_checks.rules.rows import RowRule
 from dq_checks.rules.units import Settled, UnitRule
 
 __all__ = [

@@ -18,8 +18,8 @@ from dq_checks.wording import counted, displayed
 
 
 def when_undefined(table: Table) -> Verdict:
-    """Under a filter a quiet day is normal."""
-    return "warn" if table.options.filters else "fail"
+    """Under a filter or in a partition, a quiet day is normal."""
+    return "warn" if table.options.filters or table.is_sliced else "fail"
 
 
 @dataclass

@@ -41,14 +41,16 @@ class ComparisonRule(Rule):
         self.table = table
         self.unit = unit
         self.if_empty = if_empty or when_undefined(table)
-        our_rows, our_columns = _side(table, value)
-        their_rows, their_columns = _side(other, other_value)
+        # Plain counts can be added up from the rows themselves, which saves grouping each side first.
+        adds_up = bool(table.groups) and value == other_value == count()
+        our_rows, our_columns = _side(table, value, adds_up)
+        their_rows, their_columns = _side(other, other_value, adds_up)
         both, (*keys, ours, theirs) = stacked(
             (our_rows, [*our_columns, NULL]),
             (their_rows, [*their_columns[:-1], NULL, their_columns[-1]]),
         )
-        self.ours = Named("ours", aggregate("max", ours), value.type)
-        self.theirs = Named("theirs", aggregate("max", theirs), other_value.type)
+        self.ours = Named("ours", aggregate("sum" if adds_up else "max", ours), value.type)
+        self.theirs = Named("theirs", aggregate("sum" if adds_up else "max", theirs), other_value.type)
         self.pairs = both.grouped(keys, self.ours, self.theirs)
         self.keys = key_columns(keys)
         self.compared = [
@@ -85,7 +87,9 @@ class ComparisonRule(Rule):
         return Listing(self.pairs.narrowed(self.fails) if self.keys else self.pairs, shown, self.keys)
 
 
-def _side(table: Table, value: Sql) -> tuple[Rows, list[Named]]:
+def _side(table: Table, value: Sql, adds_up: bool) -> tuple[Rows, list[Sql]]:
+    if adds_up:
+        return table.rows, [*table.group_keys, Sql("1", type=value.type)]
     keys, observed = table.group_keys, Named("observed", value)
     # With a count beside it, the engine refuses a value that is not an aggregate.
     return table.rows.grouped(keys, observed, Named("rows", count())), [*key_columns(keys), observed]

@@ -19,6 +19,7 @@ class QueryRule(Rule):
     """The query returns no rows."""
 
     def __init__(self, table: Table, query: str) -> None:
+        table.one_partition_at_a_time()
         self.table = table
         written = table.fragment(query, this=_THIS)
         whole = Fragment(

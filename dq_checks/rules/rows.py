@@ -8,19 +8,16 @@ from typing import Literal
 from dq_checks.binding import Table
 from dq_checks.measures import (
     OCCURRENCES,
-    Conflicts,
-    HasParent,
     Listing,
     Measure,
     Named,
     Rows,
-    conflict,
     count,
     key_columns,
     total,
 )
 from dq_checks.rules.base import Claim, Counts, Finding, Judging, Rule, beside
-from dq_checks.sql import FALSE, Sql, all_of, any_null, any_of, negated, sql
+from dq_checks.sql import FALSE, Sql, all_of, any_of, negated, sql
 from dq_checks.wording import counted
 
 
@@ -112,68 +109,11 @@ class RowRule(Rule):
             shown = beside(columns, rows_failed=failed, rows_evaluated=evaluated)
             return Listing(groups.narrowed(group_fails), shown, [sql("{} DESC", failed), *keys])
         if self.counts_values and not self.table.key:
-            return _most_frequent_first(self._bad_values(), self.shown)
+            return most_frequent_first(self._bad_values(), self.shown)
         return Listing(self.rows.narrowed(self.fails), self.table.key | self.shown)
 
 
-class KeyRule(RowRule):
-    """No key occurs twice or, given `varying`, with different values of those. Failures are the bad keys."""
-
-    def __init__(self, table: Table, keys: dict[str, Sql], missing: Sql, varying: dict[str, Sql] | None = None) -> None:
-        self.keys = keys
-        self.varying = varying or {}
-        within = (
-            [*table.group_keys, *keys.values(), missing] if missing != FALSE else [*table.group_keys, *keys.values()]
-        )
-        clash = Named("clash", conflict(list(self.varying.values()), lambda call: table.rows.window(call, within)))
-        over = table.rows.extended(clash, alias=table.alias)
-        super().__init__(table, keys | self.varying, negated(clash), missing, over=over)
-
-    @cached_property
-    def _conflicts(self) -> Conflicts:
-        present = self.table.rows.narrowed(negated(self.missing))
-        return Conflicts(present, list(self.keys.values()), list(self.varying.values()))
-
-    def judge(self, claim: Claim) -> Judging:
-        if self.table.groups:
-            return (yield from super().judge(claim))
-        rows, missing, values, failed = yield [
-            Measure(self.table.rows, count()),
-            Measure(self.table.rows, count(self.missing)),
-            Measure(Rows(self._conflicts), count()),
-            Measure(Rows(self._conflicts), total(OCCURRENCES)),
-        ]
-        detail = f" ({counted(values, 'value' if self.varying else 'repeated value')})" if values else ""
-        if self.skipped != FALSE or not missing:
-            return self._finding(claim, Counts(rows - missing, failed, missing), values, detail)
-        detail += f" ({counted(missing, 'row')} with NULL)"
-        return self._finding(claim, Counts(rows, failed + missing, 0), values + 1, detail)
-
-    def evidence(self) -> Listing:
-        if self.table.groups or (self.skipped == FALSE and self.missing != FALSE):
-            return super().evidence()
-        listing = _most_frequent_first(Rows(self._conflicts), self.keys)
-        examples = {
-            f"{which} {name}": example
-            for name, pair in zip(self.varying, self._conflicts.examples, strict=True)
-            for which, example in zip(("one", "another"), pair, strict=True)
-        }
-        return replace(listing, columns={**listing.columns, **examples})
-
-
-class ReferenceRule(RowRule):
-    """The shown columns of each row occur together in the parent."""
-
-    def __init__(self, table: Table, columns: list[str], parent: Table, parent_columns: list[str]) -> None:
-        keys = [table.column(name) for name in columns]
-        holds = HasParent(keys, parent.rows, [parent.column(name) for name in parent_columns], table.dialect)
-        super().__init__(table, table.columns(columns), holds, any_null(*keys))
-        if parent.options.filters:
-            # Within EXISTS, a name that the parent lacks would quietly find this table's column.
-            parent.type_of(parent.rows.where)
-
-
-def _most_frequent_first(values: Rows, shown: dict[str, Sql]) -> Listing:
+def most_frequent_first(values: Rows, shown: dict[str, Sql]) -> Listing:
     keys = key_columns(list(shown.values()))
     columns = beside(dict(zip(shown, keys, strict=True)), rows=OCCURRENCES)
     return Listing(values, columns, [sql("{} DESC", OCCURRENCES), *keys])

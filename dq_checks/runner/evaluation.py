@@ -1,88 +1,121 @@
-"""One check on its way to a result. Sensitive values are hidden here, before anything else sees them."""
+"""One check on its way to its results. Sensitive values are hidden here, before anything else sees them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dq_checks.binding import Catalog, Table
 from dq_checks.config import Check
 from dq_checks.engines import Row
 from dq_checks.errors import CheckError, DataError, MissingTableError
-from dq_checks.measures import Listing, Measure
+from dq_checks.measures import Listing, Measure, PerPartition
+from dq_checks.partitions import OneAtATime, Partition
 from dq_checks.results import Result
-from dq_checks.rules import Finding, Judging
+from dq_checks.rules import Finding, Judging, Rule
 from dq_checks.runner.verdict import verdict
-from dq_checks.sql import Fragment, Secret, Sql, sql
+from dq_checks.sql import Fragment, Secret, Sql
 from dq_checks.wording import HIDDEN, sentence
 
 
+@dataclass
+class _Case:
+    """The check in one partition, or on a table that has none."""
+
+    partition: Partition | None
+    outcome: Finding | CheckError = field(default_factory=lambda: CheckError("it was not run"))
+    judging: Judging | None = None
+    wanted: Sequence[Measure] = ()
+    sample: list[dict[str, Any]] = field(default_factory=list)
+
+    def advance(self, answers: Any) -> None:
+        assert self.judging
+        self.wanted = ()
+        try:
+            self.wanted = self.judging.send(answers)
+        except StopIteration as stop:
+            self.outcome = stop.value
+        except Exception as error:
+            self.outcome = _as_check_error(error)
+
+
 class Evaluation:
-    def __init__(self, check: Check, catalog: Catalog) -> None:
+    """Raises OneAtATime if the check cannot take these partitions together."""
+
+    def __init__(self, check: Check, catalog: Catalog, partitions: Sequence[Partition] = ()) -> None:
         self.check = check
-        self.wanted: Sequence[Measure] = ()
-        """The measures that it is waiting for."""
-        self._dialect = catalog.engine.dialect
-        self._outcome: Finding | CheckError = CheckError("it was not run")
+        self._catalog = catalog
+        self._cases = [_Case(partition) for partition in partitions] or [_Case(None)]
         self._evidence: Listing | None = None
-        self._sample: Sequence[dict[str, Any]] = ()
         self._reads_sensitive = check.is_sensitive
         self._has_zoned_times = False
-        self._judging = self._judge(catalog)
-        self._advance(None)
-
-    def _judge(self, catalog: Catalog) -> Judging:
-        check = self.check
         try:
-            table = Table(catalog, check.asset, check.options)
-        except MissingTableError as error:
-            if not check.expectation.is_about_existence:
-                raise
-            return Finding(1, None, str(error))
+            rule = self._rule(partitions)
+            self._evidence, claim = rule.evidence(), check.claim
+            for case in self._cases:
+                case.judging = rule.judge(claim)
+                case.advance(None)
+        except OneAtATime:
+            raise
+        except Exception as error:
+            is_answer = isinstance(error, MissingTableError) and check.expectation.is_about_existence
+            for case in self._cases:
+                case.outcome = Finding(1, None, str(error)) if is_answer else _as_check_error(error)
+
+    def _rule(self, partitions: Sequence[Partition]) -> Rule:
+        check = self.check
+        schemas = [self._catalog.schema(asset) for asset in (check.asset, *check.others)]
         # An error from a view or a file can quote any column, not only those that the check reads.
-        schemas = [catalog.schema(asset) for asset in (check.asset, *check.others)]
         self._reads_sensitive |= any(schema.has_sensitive and schema.stored.name.cost != "stored" for schema in schemas)
         self._has_zoned_times = any(schema.has_zoned_times for schema in schemas)
-        rule = check.expectation.rule(table)
-        finding = yield from rule.judge(check.claim)
-        self._evidence = rule.evidence()
-        return finding
+        return check.expectation.rule(Table(self._catalog, check.asset, check.options, partitions))
+
+    @property
+    def wanted(self) -> list[Measure]:
+        """The measures that it is waiting for."""
+        return list(dict.fromkeys(measure for case in self._cases for measure in case.wanted))
 
     def receive(self, values: Mapping[Measure, Any]) -> None:
-        answers = [values[measure] for measure in self.wanted]
-        error = next((answer for answer in answers if isinstance(answer, CheckError)), None)
-        if error is None:
-            self._advance([_shown(answer, measure.value) for answer, measure in zip(answers, self.wanted, strict=True)])
-            return
-        self._reads_sensitive |= any(measure.rows.select(measure.value).reads_sensitive for measure in self.wanted)
-        self._outcome, self.wanted = error, ()
+        for position, case in enumerate(self._cases):
+            answers = [values[measure] for measure in case.wanted]
+            if error := next((answer for answer in answers if isinstance(answer, CheckError)), None):
+                self._reads_sensitive |= any(wanted.rows.select(wanted.value).reads_sensitive for wanted in case.wanted)
+                case.outcome, case.wanted = error, ()
+            elif answers:
+                own = (answer[position] if isinstance(answer, PerPartition) else answer for answer in answers)
+                case.advance([_shown(answer, measure.value) for answer, measure in zip(own, case.wanted, strict=True)])
 
-    def _advance(self, answers: Any) -> None:
-        try:
-            self.wanted = self._judging.send(answers)
-        except StopIteration as stop:
-            self._outcome, self.wanted = stop.value, ()
-        except CheckError as error:
-            self._outcome, self.wanted = error, ()
+    @property
+    def stumbled_over_a_value(self) -> bool:
+        return any(isinstance(case.outcome, DataError) for case in self._cases)
 
     def sample_query(self) -> Sql | None:
         """Only a check that found failures is worth another query."""
         size = self.check.options.sample_size
-        if not (self._evidence and size and isinstance(self._outcome, Finding) and self._outcome.has_examples):
-            return None
-        return sql("{} LIMIT {}", self._evidence.query(self._dialect), size)
+        if self._evidence and size and any(map(_has_examples, self._cases)):
+            return self._evidence.sample(self._catalog.engine.dialect, size)
+        return None
 
     def receive_sample(self, rows: list[Row]) -> None:
         assert self._evidence
-        columns = self._evidence.columns.items()
-        self._sample = [
-            {self.check.masked(name): _shown(value, column) for (name, column), value in zip(columns, row, strict=True)}
-            for row in rows
-        ]
+        columns = {self.check.masked(name): column for name, column in self._evidence.columns.items()}
+        for row in rows:
+            is_numbered = self._evidence.rows.partitioned is not None
+            shown = {name: _shown(value, column) for (name, column), value in zip(columns.items(), row, strict=False)}
+            for case in filter(_has_examples, [self._cases[row[-1]]] if is_numbered else self._cases):
+                case.sample.append(shown)
 
-    def result(self) -> Result:
-        check, outcome = self.check, self._outcome
+    def results(self) -> list[Result]:
+        return [self._result(case) for case in self._cases]
+
+    def _result(self, case: _Case) -> Result:
+        check, outcome, partition = self.check, case.outcome, case.partition.key if case.partition else None
         if isinstance(outcome, CheckError):
-            return not_evaluated(check, self._reason(outcome))
+            return replace(not_evaluated(check, self._reason(outcome))[0], partition=partition)
         status = verdict(outcome, check.options)
+        evidence = self._evidence
+        if evidence and evidence.rows.partitioned and case.partition:
+            # What is pasted should read this partition alone. For a backfill's many passes that is not worth making.
+            evidence = None if status == "pass" else self._rule([case.partition]).evidence()
         return Result(
             check.asset,
             check.name,
@@ -97,8 +130,9 @@ class Evaluation:
             groups_evaluated=outcome.groups.evaluated,
             groups_failed=outcome.groups.failed,
             groups_skipped=outcome.groups.skipped,
-            sample=self._sample or outcome.sample[: check.options.sample_size],
-            sql=self._pasteable_sql(),
+            sample=case.sample or list(outcome.sample[: check.options.sample_size]),
+            sql=self._pasteable(evidence) if evidence else None,
+            partition=partition,
         )
 
     def _reason(self, error: CheckError) -> str:
@@ -106,23 +140,32 @@ class Evaluation:
             return f"{error.category} (the details are hidden, because they may quote a sensitive value)"
         return self.check.masked(str(error)) if error.quotes_sql else self.check.without_secrets(str(error))
 
-    def _pasteable_sql(self) -> str | None:
-        if self._evidence is None:
-            return None
-        query = self._evidence.query(self._dialect)
+    def _pasteable(self, evidence: Listing) -> str:
+        dialect, zone = self._catalog.engine.dialect, self.check.options.timezone
+        query = evidence.query(dialect)
         text = self.check.without_secrets(without_secret_literals(query))
-        zone = self.check.options.timezone
         if zone != "UTC" or (query.has(Fragment) and (self._has_zoned_times or "TIMESTAMPTZ" in text)):
-            return f"{self._dialect.set_timezone(zone).text};\n{text}"
+            return f"{dialect.set_timezone(zone).text};\n{text}"
         return text
 
 
-def not_evaluated(check: Check, reason: str) -> Result:
-    return Result(check.asset, check.name, "error", f"Could not be evaluated: {reason}", sentence(check.expected))
+def not_evaluated(check: Check, reason: str, partitions: Sequence[Partition] = ()) -> list[Result]:
+    result = Result(check.asset, check.name, "error", f"Could not be evaluated: {reason}", sentence(check.expected))
+    return [replace(result, partition=partition.key) for partition in partitions] or [result]
 
 
 def without_secret_literals(query: Sql) -> str:
     return query.replaced(Secret, lambda _: Sql(str(HIDDEN))).text if query.reads_sensitive else query.text
+
+
+def _as_check_error(error: Exception) -> CheckError:
+    """A kind may be a user's own Python, and whatever it raises must cost no other check its verdict."""
+    name = type(error).__name__
+    return error if isinstance(error, CheckError) else DataError(f"{name}: {error}", name)
+
+
+def _has_examples(case: _Case) -> bool:
+    return isinstance(case.outcome, Finding) and case.outcome.has_examples
 
 
 def _shown(value: Any, source: Sql) -> Any:

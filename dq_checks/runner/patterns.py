@@ -46,4 +46,5 @@ def combined(check: Check, columns: Sequence[str], results: Sequence[Result]) ->
         observed=failures,
         sample=sample[: check.options.sample_size],
         sql=";\n".join(result.sql for result in faulty.values() if result.sql) or None,
+        partition=results[0].partition,
     )

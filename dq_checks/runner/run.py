@@ -1,51 +1,79 @@
 """The run itself."""
 
-from collections.abc import Callable, Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from dq_checks.binding import Catalog
-from dq_checks.config import Check, Suite
-from dq_checks.engines import Location
+from dq_checks.config import Check
 from dq_checks.errors import CheckError
 from dq_checks.measures import Measure
+from dq_checks.partitions import OneAtATime, Partition, batches
 from dq_checks.planner import Planner
 from dq_checks.results import Result
 from dq_checks.runner.evaluation import Evaluation, not_evaluated
 from dq_checks.runner.patterns import combined, per_column
 
 
+@dataclass
+class _Task:
+    """A check on some partitions: one evaluation, or one for each column of its pattern."""
+
+    check: Check
+    partitions: Sequence[Partition]
+    evaluations: dict[str, Evaluation]
+
+    def results(self) -> list[Result]:
+        by_column = [evaluation.results() for evaluation in self.evaluations.values()]
+        if not self.check.column_pattern:
+            return by_column[0]
+        return [combined(self.check, list(self.evaluations), found) for found in zip(*by_column, strict=True)]
+
+
 def run(
-    suite: Suite, checks: Sequence[Check], planner: Planner[Check], locate: Callable[[str], Location], now: datetime
+    checks: Sequence[Check], catalog: Catalog, planner: Planner[Check], partitions: Sequence[Partition] = ()
 ) -> list[Result]:
-    """One result for each check, in their order. `locate` says where the storage would put an asset."""
-    catalog = Catalog(planner.engine, lambda asset: suite.target(asset, locate(asset)), suite.references, now)
-    results: dict[int, Result] = {}
+    """A result for each check, in their order, and within that for each partition."""
+    results: list[Result] = []
+    together = batches(partitions) if partitions else [[]]
     for zone in dict.fromkeys(check.options.timezone for check in checks):
-        planner.start(zone, shown_columns={name for asset in suite.assets.values() for name in asset.key_columns})
-        parts: dict[int, dict[str, Evaluation]] = {}
-        for position, check in enumerate(checks):
-            if check.options.timezone != zone:
-                continue
-            try:
-                own = per_column(check, catalog) if check.column_pattern else {"": check}
-                parts[position] = {column: Evaluation(part, catalog) for column, part in own.items()}
-            except CheckError as error:
-                results[position] = not_evaluated(check, str(error))
-        _evaluate([evaluation for own in parts.values() for evaluation in own.values()], planner)
-        for position, evaluations in parts.items():
-            check, found = checks[position], [evaluation.result() for evaluation in evaluations.values()]
-            results[position] = combined(check, list(evaluations), found) if check.column_pattern else found[0]
-    return [results[position] for position in range(len(checks))]
+        planner.start(zone, catalog.key_columns)
+        work = [(check, batch) for check in checks if check.options.timezone == zone for batch in together]
+        while work:
+            tasks = [task for check, batch in work for task in _tasks(check, batch, catalog, results)]
+            _evaluate([evaluation for task in tasks for evaluation in task.evaluations.values()], planner)
+            work = []
+            for task in tasks:
+                # A value that breaks the query in one partition must not cost the others their verdicts.
+                if len(task.partitions) > 1 and any(e.stumbled_over_a_value for e in task.evaluations.values()):
+                    work += [(task.check, [partition]) for partition in task.partitions]
+                else:
+                    results += task.results()
+    check_order = {(check.asset, check.name): position for position, check in enumerate(checks)}
+    partition_order = {partition.key: position for position, partition in enumerate(partitions)}
+    return sorted(results, key=lambda r: (check_order[r.asset, r.check], partition_order.get(r.partition or "", 0)))
+
+
+def _tasks(check: Check, partitions: Sequence[Partition], catalog: Catalog, results: list[Result]) -> Iterator[_Task]:
+    try:
+        parts = per_column(check, catalog) if check.column_pattern else {"": check}
+        yield _Task(check, partitions, {name: Evaluation(part, catalog, partitions) for name, part in parts.items()})
+    except OneAtATime:
+        for partition in partitions:
+            yield from _tasks(check, [partition], catalog, results)
+    except CheckError as error:
+        results += not_evaluated(check, str(error), partitions)
 
 
 def _evaluate(evaluations: list[Evaluation], planner: Planner[Check]) -> None:
-    while waiting := [evaluation for evaluation in evaluations if evaluation.wanted]:
+    while True:
         wanted: dict[Measure, list[Check]] = {}
-        for evaluation in waiting:
+        for evaluation in evaluations:
             for measure in evaluation.wanted:
                 wanted.setdefault(measure, []).append(evaluation.check)
+        if not wanted:
+            break
         values = planner.measure(wanted)
-        for evaluation in waiting:
+        for evaluation in evaluations:
             evaluation.receive(values)
     samples = [(evaluation, query) for evaluation in evaluations if (query := evaluation.sample_query())]
     fetched = planner.fetch([(query, evaluation.check) for evaluation, query in samples])

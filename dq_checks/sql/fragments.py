@@ -10,7 +10,7 @@ from dq_checks.errors import CheckError
 if TYPE_CHECKING:
     from sqlglot.tokenizer_core import Token
 
-PieceKind = Literal["verbatim", "value", "now", "local_now", "today", "table", "asset"]
+PieceKind = Literal["verbatim", "value", "now", "local_now", "today", "table", "asset", "partition"]
 
 _CLOCK_KEYWORDS: dict[str, PieceKind] = {
     "current_date": "today",
@@ -25,6 +25,7 @@ _CLOCK_FUNCTIONS: dict[str, PieceKind] = {
     "transaction_timestamp": "now",
     "current_localtimestamp": "local_now",
 }
+_PARTITION_VALUES = ("partition_key", "partition_start", "partition_end")
 _BEFORE_A_STAR = {"SELECT", "DISTINCT", "ALL", "COMMA", "DOT", "L_PAREN"}
 _AFTER_A_TABLE = {
     *("", "R_PAREN", "COMMA", "WHERE", "GROUP_BY", "HAVING", "QUALIFY", "ORDER_BY", "LIMIT"),
@@ -123,6 +124,10 @@ def _special(tokens: "list[Token]", position: int) -> tuple[PieceKind, int]:
         return _CLOCK_KEYWORDS[word], 1
     if word == "{" and following == ["TABLE", "R_BRACE"]:
         return "table", 3
+    if word == "{" and tokens[position + 1 :] and tokens[position + 1].text.casefold() in _PARTITION_VALUES:
+        length = 5 if following[1:] == ["DOT"] else 3
+        if [_kind(last) for last in tokens[position + length - 1 : position + length]] == ["R_BRACE"]:
+            return "partition", length
     if word in ("ref", "source") and following[:1] == ["L_PAREN"]:
         closing = next(index for index in range(position, len(tokens)) if _kind(tokens[index]) == "R_PAREN")
         return "asset", closing - position + 1

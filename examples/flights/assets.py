@@ -7,6 +7,7 @@ import pandas as pd
 
 from examples.flights.data import read_table
 
+DAYS = dg.DailyPartitionsDefinition("2013-01-01", "2014-01-01", timezone="America/New_York")
 RAW_TABLES = ["airlines", "airports", "planes", "weather", "flights"]
 
 
@@ -52,3 +53,17 @@ def delays_by_wind(flights: pd.DataFrame, weather: pd.DataFrame) -> pd.DataFrame
     joined = flights.merge(weather, on=["origin", "time_hour"])
     joined["wind_mph"] = joined["wind_speed"] // 10 * 10
     return joined.groupby("wind_mph", as_index=False).agg(flights=("flight", "size"), mean_delay=("dep_delay", "mean"))
+
+
+@dg.asset(
+    key=["daily", "flights"],
+    ins={"flights": dg.AssetIn(["raw", "flights"])},
+    partitions_def=DAYS,
+    backfill_policy=dg.BackfillPolicy.single_run(),
+    metadata={"partition_expr": "day"},
+    group_name="daily",
+)
+def daily_flights(context: dg.AssetExecutionContext, flights: pd.DataFrame) -> pd.DataFrame:
+    """The same flights, with a partition for each day in New York."""
+    dated = flights.assign(day=pd.to_datetime(flights[["year", "month", "day"]]))
+    return dated[dated["day"].isin(pd.to_datetime(list(context.partition_keys)))]

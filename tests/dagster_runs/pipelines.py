@@ -42,7 +42,9 @@ class Outcome:
         self.built = {event.asset_key.to_user_string() for event in run.get_asset_materialization_events()}
         self.evaluations = run.get_asset_check_evaluations()
         self.metadata = {
-            f"{found.asset_key.to_user_string()}:{found.check_name}": {k: v.value for k, v in found.metadata.items()}
+            found.asset_check_key.to_user_string() + (f"@{found.partition}" if found.partition else ""): {
+                k: v.value for k, v in found.metadata.items()
+            }
             for found in self.evaluations
         }
         self.statuses = {name: metadata["status"] for name, metadata in self.metadata.items()}
@@ -54,3 +56,19 @@ def launch(defs, selection=None, **arguments):
         "job"
     )
     return Outcome(job.execute_in_process(raise_on_error=False, **arguments))
+
+
+def partitioned(key, definition, values, deps=(), **arguments):
+    """An asset with the columns `part` and `x`. A partition that has no `values` gets one row."""
+
+    @dg.asset(key=key, deps=deps, partitions_def=definition, metadata={"partition_expr": "part"}, **arguments)
+    def compute(context: dg.AssetExecutionContext) -> pd.DataFrame:
+        parts, xs = zip(*((part, x) for part in context.partition_keys for x in values.get(part, [0])), strict=True)
+        is_timed = isinstance(definition, dg.TimeWindowPartitionsDefinition)
+        return pd.DataFrame({"part": pd.to_datetime(parts) if is_timed else parts, "x": pd.array(xs, dtype="Int64")})
+
+    return compute
+
+
+def backfill(first, last):
+    return {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}

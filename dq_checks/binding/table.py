@@ -1,17 +1,18 @@
-"""Binds the names, values and SQL in a check to the table as it is in this run."""
+"""A table as one check sees it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from dq_checks.engines import Engine, Location, Stored
+from dq_checks.binding.catalog import Catalog, unquoted
+from dq_checks.binding.slicing import lookup, sliced
 from dq_checks.errors import CheckError
 from dq_checks.measures import Rows
 from dq_checks.options import Options
-from dq_checks.sensitivity import Sensitivity
+from dq_checks.partitions import OneAtATime, Partition, Window
 from dq_checks.sql import (
     DATE,
     TIMESTAMP,
@@ -25,116 +26,52 @@ from dq_checks.sql import (
     all_of,
     sql,
 )
-from dq_checks.sql.fragments import Piece, Reading, read_fragment, split_list
+from dq_checks.sql.fragments import Piece, read_fragment, split_list
 from dq_checks.sql.values import bound_literal, is_value, member_literal
 from dq_checks.wording import suggestion
 
-_QUOTED_NAME = re.compile(r'"((?:[^"]|"")+)"|`([^`]+)`')
 _CLOCK_TYPES = {"today": DATE, "now": TIMESTAMPTZ, "local_now": TIMESTAMP}
 _CONSTANTS = {"true", "false", "null", "current_date", "current_timestamp", "localtimestamp"}
-
-
-@dataclass(frozen=True)
-class Target:
-    """Where an asset is stored, and what the config says about showing its rows."""
-
-    location: Location
-    key: Sequence[str] = ()
-    sensitivity: Sensitivity = field(default_factory=Sensitivity)
-
-
-class Catalog:
-    """The tables of one run. Each is looked up once, however many checks use it."""
-
-    def __init__(
-        self, engine: Engine, target: Callable[[str], Target], references: Mapping[str, str], now: datetime
-    ) -> None:
-        self.engine = engine
-        self.now = now
-        self.references = references
-        self._target = target
-        self._schemas: dict[str, Schema | CheckError] = {}
-
-    def schema(self, asset: str) -> "Schema":
-        if asset not in self._schemas:
-            try:
-                target = self._target(asset)
-                self._schemas[asset] = Schema(self.engine, self.engine.find(target.location), target)
-            except CheckError as error:
-                self._schemas[asset] = error
-        found = self._schemas[asset]
-        if isinstance(found, CheckError):
-            raise found.with_traceback(None)
-        return found
-
-
-class Schema:
-    """The columns of one table."""
-
-    def __init__(self, engine: Engine, stored: Stored, target: Target) -> None:
-        self.stored = stored
-        self.target = target
-        self.columns = {
-            name: Column(name, engine.dialect.identifier(name), type, target.sensitivity.covers(name, type.name))
-            for name, type in stored.columns.items()
-        }
-        self._by_folded_name: dict[str, list[Column]] = {}
-        for name, column in self.columns.items():
-            self._by_folded_name.setdefault(name.casefold(), []).append(column)
-        self.has_sensitive = any(column.sensitive for column in self.columns.values())
-        self.has_zoned_times = any(type.family is Family.TIMESTAMPTZ for type in stored.columns.values())
-
-    def find(self, text: str) -> Column | None:
-        for name in (text, unquoted(text)):
-            alike = self._by_folded_name.get(name.casefold(), [])
-            if name in self.columns or len(alike) == 1:
-                return self.columns.get(name, alike[0])
-        return None
-
-    def require(self, text: str) -> Column:
-        column = self.find(text)
-        if column is None:
-            name = unquoted(text)
-            raise CheckError(f"{self.stored.location} has no column '{name}'{suggestion(name, self.columns)}")
-        return column
-
-    def exposes_sensitive(self, reading: Reading) -> bool:
-        # In some engines a table's name, used as a value, is its whole row.
-        if reading.reads_whole_rows or self.stored.location.table.casefold() in reading.words:
-            return self.has_sensitive or self._names_sensitive(reading.words)
-        return self._names_sensitive(reading.words)
-
-    def _names_sensitive(self, words: Iterable[str]) -> bool:
-        for word in words:
-            columns = self._by_folded_name.get(word)
-            if any(c.sensitive for c in columns) if columns else self.target.sensitivity.covers(word):
-                return True
-        return False
-
-
-def unquoted(text: str) -> str:
-    match = _QUOTED_NAME.fullmatch(text)
-    return (match[2] or match[1].replace('""', '"')) if match else text
 
 
 class Table:
     """An asset's table as one check sees it: filtered, grouped and in the check's time zone."""
 
-    def __init__(self, catalog: Catalog, asset: str, options: Options) -> None:
+    def __init__(self, catalog: Catalog, asset: str, options: Options, partitions: Sequence[Partition] = ()) -> None:
         self.catalog = catalog
         self.asset = asset
         self.options = options
+        self.partitions = partitions
         self.schema = catalog.schema(asset)
         self.dialect = catalog.engine.dialect
         self.zone = ZoneInfo(options.timezone)
+        self.is_sliced = bool(partitions and self.schema.target.partition_by and options.scope != "table")
+        """It has only the rows of the partitions."""
 
-    @property
-    def whole(self) -> Rows:
-        return Rows(self.schema.stored.name)
+    @cached_property
+    def unfiltered(self) -> Rows:
+        if not self.is_sliced:
+            return Rows(self.schema.stored.name)
+        return self.schema.slice_of(self.partitions, self._slice)
+
+    def _slice(self) -> Rows:
+        whole = Table(self.catalog, self.asset, self.options)
+        values = {name: whole.column(text) for name, text in (self.schema.target.partition_by or {}).items()}
+        return sliced(self.schema.stored.name, values, self.partitions, self.dialect)
 
     @cached_property
     def rows(self) -> Rows:
-        return replace(self.whole, where=all_of(*map(self.fragment, self.options.filters)))
+        return self.unfiltered.narrowed(all_of(*map(self.fragment, self.options.filters)))
+
+    def across_partitions(self) -> "Table":
+        """The same, with the rows of every partition."""
+        table = Table(self.catalog, self.asset, self.options, self.partitions)
+        table.is_sliced = False
+        return table
+
+    def one_partition_at_a_time(self) -> None:
+        if len(self.partitions) > 1 and self.is_sliced:
+            raise OneAtATime
 
     @cached_property
     def groups(self) -> dict[str, Sql]:
@@ -157,10 +94,10 @@ class Table:
     def other(self, asset: str | None, where: str | None = None, group_by: Sequence[str] = ()) -> "Table":
         """Another asset's table, or this one afresh."""
         options = self.options.model_copy(update={"where": None, "row_condition": where, "group_by": group_by})
-        return Table(self.catalog, self.catalog.references[asset] if asset else self.asset, options)
+        return Table(self.catalog, self.catalog.references[asset] if asset else self.asset, options, self.partitions)
 
     def regrouped(self, groups: dict[str, Sql]) -> "Table":
-        table = Table(self.catalog, self.asset, self.options)
+        table = copy(self)
         table.groups = groups
         return table
 
@@ -202,7 +139,7 @@ class Table:
         return fragment.typed(self.type_of(fragment))
 
     def type_of(self, value: Sql) -> DataType:
-        types = self.catalog.engine.describe(self.whole.select(value))
+        types = self.catalog.engine.describe(self.unfiltered.select(value))
         if len(types) != 1:
             raise CheckError(f"the SQL gives {len(types)} columns where one is needed")
         return next(iter(types.values()))
@@ -210,7 +147,7 @@ class Table:
     def accepts(self, *values: Sql) -> bool:
         """Whether the engine would take a SELECT of these values."""
         try:
-            self.catalog.engine.describe(self.whole.select(*values))
+            self.catalog.engine.describe(self.unfiltered.select(*values))
         except CheckError:
             return False
         return True
@@ -230,6 +167,10 @@ class Table:
     def _piece(self, piece: Piece, sensitive: bool, this: Sql) -> Sql:
         if piece.kind in _CLOCK_TYPES:
             return self.moment(_CLOCK_TYPES[piece.kind])
+        if piece.kind == "partition":
+            if not self.partitions:
+                raise CheckError(f"{piece.text} has a value only in a run of a partitioned asset")
+            return self._per_partition(lambda partition: self._partition_value(partition, piece.text))
         if piece.kind == "table":
             return this
         if piece.kind == "asset":
@@ -267,8 +208,35 @@ class Table:
 
     def moment(self, type: DataType, shift: Callable[[datetime], datetime] = lambda now: now) -> Sql:
         """The run's now, or a time worked out from it, in a form that compares with a column of the type."""
-        moment = shift(self.catalog.now.astimezone(self.zone))
+        clock = self.catalog.now
+        if not self.partitions or self.options.scope == "table":
+            return self._time(shift(clock.astimezone(self.zone)), type)
+        return self._per_partition(
+            lambda partition: self._time(shift(partition.now(clock).astimezone(self.zone)), type)
+        )
+
+    def _time(self, moment: datetime, type: DataType) -> Sql:
         if type.family is Family.DATE:
             return self.dialect.time(moment.date()).typed(DATE)
-        local = moment if type.family is Family.TIMESTAMPTZ else moment.replace(tzinfo=None)
-        return self.dialect.time(local).typed(type)
+        return self.dialect.time(moment if type.family is Family.TIMESTAMPTZ else moment.replace(tzinfo=None)).typed(
+            type
+        )
+
+    def _per_partition(self, value: Callable[[Partition], Sql]) -> Sql:
+        values = [value(partition) for partition in self.partitions]
+        if len(set(values)) == 1:
+            return values[0]
+        if not self.is_sliced:
+            raise OneAtATime
+        return lookup(values)
+
+    def _partition_value(self, partition: Partition, placeholder: str) -> Sql:
+        name, _, dimension = "".join(placeholder.split()).strip("{}").partition(".")
+        if name.casefold() == "partition_key":
+            value = partition.dimensions.get(dimension) if dimension else partition.key
+            if value is not None:
+                return self.dialect.string(value.key if isinstance(value, Window) else value)
+        elif partition.window and not dimension:
+            moment = partition.window.start if name.casefold() == "partition_start" else partition.window.end
+            return self._time(moment.astimezone(self.zone), TIMESTAMP)
+        raise CheckError(f"these partitions have no {placeholder}")

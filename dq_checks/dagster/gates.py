@@ -1,0 +1,78 @@
+"""Blocking beyond one run: Dagster itself holds an asset back only in the run in which the check fails."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import dagster as dg
+
+from dq_checks.dagster import private
+from dq_checks.dagster.waivers import WAIVE_TAG, WAIVED, waiver
+from dq_checks.wording import listed
+
+
+def holds(
+    instance: dg.DagsterInstance, check: dg.AssetCheckKey, partitions: Sequence[str] | None
+) -> dict[str | None, str]:
+    """Why a blocking check holds back each partition that it does. Without partitions, the key is None."""
+    reasons: dict[str | None, str] = {}
+    for partition, (evaluation, is_current) in private.doubtful_results(instance, check, partitions).items():
+        if evaluation is None or not is_current:
+            reasons[partition] = "has not run on the latest data"
+        elif not evaluation.passed and (
+            evaluation.severity is dg.AssetCheckSeverity.ERROR or WAIVED in evaluation.metadata
+        ):
+            reasons[partition] = "has failed"
+    return reasons
+
+
+class _IsClear(dg.AutomationCondition[Any]):
+    @property
+    def name(self) -> str:
+        return "passed_or_warned_on_latest_data"
+
+    def evaluate(self, context: dg.AutomationContext[Any]) -> dg.AutomationResult[Any]:
+        return private.without_partitions(context, holds)
+
+
+def upstream_checks_passed() -> dg.AutomationCondition[Any]:
+    """True for a partition whose upstream blocking checks have all passed, or only warned, on the latest data.
+
+    It is Python, so its sensor must have `use_user_code_server=True`.
+    """
+    condition = dg.AutomationCondition
+    # A check that is about to run in the same run will block within that run.
+    is_clear: dg.AutomationCondition[Any] = _IsClear() | condition.will_be_requested()
+    own_checks = condition.all_checks_match(is_clear, blocking_only=True)
+    return condition.all_deps_match(own_checks).with_label("upstream checks passed")
+
+
+def require_upstream_checks(
+    context: dg.AssetExecutionContext, checks: Iterable[dg.AssetsDefinition] | None = None
+) -> None:
+    """Call this first in an asset. It fails the step while `upstream_checks_passed` would be false.
+
+    Args:
+        context: The asset's context.
+        checks: Needed only where a run has no code location, as under `dg.materialize`.
+    """
+    blocking = private.blocking_checks(context) if checks is None else _blocking_among(checks)
+    lines = []
+    for parent, partitions in private.parents(context).items():
+        for check, is_partitioned in blocking.get(parent, {}).items():
+            if waived := waiver(context.run.tags, check):
+                context.log.warning(f"{check.to_user_string()} is waived. {waived}")
+                continue
+            reasons = holds(context.instance, check, partitions if is_partitioned else None)
+            for reason in dict.fromkeys(reasons.values()):
+                keys = [key for key in reasons if key and reasons[key] == reason]
+                lines.append(f"{check.to_user_string()} {reason}{f' in {listed(keys)}' if keys else ''}")
+    if lines:
+        advice = f"Fix the data and run the checks again, or name them in the run tag {WAIVE_TAG}."
+        raise dg.Failure(f"Held back: {'; '.join(lines)}. {advice}", allow_retries=False)
+
+
+def _blocking_among(checks: Iterable[dg.AssetsDefinition]) -> Mapping[dg.AssetKey, Mapping[dg.AssetCheckKey, bool]]:
+    found: dict[dg.AssetKey, dict[dg.AssetCheckKey, bool]] = {}
+    for spec in (spec for definition in checks for spec in definition.check_specs if spec.blocking):
+        found.setdefault(spec.asset_key, {})[spec.key] = spec.partitions_def is not None
+    return found

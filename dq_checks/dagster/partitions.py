@@ -1,0 +1,113 @@
+"""From Dagster's partitions to the library's."""
+
+from collections.abc import Mapping
+from itertools import product
+
+import dagster as dg
+
+from dq_checks.config import Check, Suite
+from dq_checks.dagster.assets import KnownAsset
+from dq_checks.errors import ConfigError
+from dq_checks.partitions import Partition, Window
+
+Definition = dg.PartitionsDefinition[str]
+
+
+def dimensions(definition: Definition) -> dict[str, Definition]:
+    if isinstance(definition, dg.MultiPartitionsDefinition):
+        return {dimension.name: dimension.partitions_def for dimension in definition.partitions_defs}
+    return {"": definition}
+
+
+def expressions(suite: Suite, key: str, asset: KnownAsset) -> dict[str, str] | None:
+    """For each dimension, the SQL that gives a row's partition: the config's, else the IO manager's."""
+    written = suite.assets[key].partition_expr or asset.metadata_value("partition_expr")
+    if asset.spec.partitions_def is None or not written:
+        return None
+    by_name = dict(written) if isinstance(written, Mapping) else {"": written}
+    names = dimensions(asset.spec.partitions_def)
+    return {name: str(by_name[name]) for name in names} if by_name.keys() >= names.keys() else None
+
+
+def line_up(ours: Definition | None, theirs: Definition | None) -> bool:
+    """Whether a partition of one asset means the same in another, which may have started on another day."""
+
+    def meaning(definition: Definition) -> object:
+        is_timed = isinstance(definition, dg.TimeWindowPartitionsDefinition)
+        return (definition.cron_schedule, definition.timezone) if is_timed else definition  # type: ignore[attr-defined]
+
+    if ours is None or theirs is None:
+        return False
+    return {n: meaning(d) for n, d in dimensions(ours).items()} == {
+        n: meaning(d) for n, d in dimensions(theirs).items()
+    }
+
+
+def prepare(suite: Suite, assets: Mapping[str, KnownAsset]) -> None:
+    """Refuses checks that could not find their partition's rows, and gives the others its time zone."""
+    problems = []
+    for check in suite.checks:
+        definition = assets[check.asset].spec.partitions_def
+        if definition is None:
+            continue
+        if zone := next(
+            (d.timezone for d in dimensions(definition).values() if isinstance(d, dg.TimeWindowPartitionsDefinition)),
+            None,
+        ):
+            check.options = check.options.with_default_timezone(zone)
+        for key in (check.asset, *(check.others if check.expectation.compares_partitions else ())):
+            if (
+                _needs_rows(check)
+                and line_up(definition, assets[key].spec.partitions_def)
+                and not expressions(suite, key, assets[key])
+            ):
+                form = (
+                    "COLUMN"
+                    if "" in dimensions(definition)
+                    else f"{{{', '.join(f'{n}: COLUMN' for n in dimensions(definition))}}}"
+                )
+                problems.append(
+                    suite.assets[key].place.saying(
+                        f"{key} is partitioned, but nothing says which rows a partition has. "
+                        f"Set 'partition_expr: {form}' on it here or in the asset's metadata, or give the checks 'scope: table'"
+                    )
+                )
+    if problems:
+        raise ConfigError(problems)
+
+
+def _needs_rows(check: Check) -> bool:
+    return "scope" in check.expectation.options and check.options.scope != "table"
+
+
+def partitions_of_run(context: dg.AssetCheckExecutionContext, definition: Definition | None) -> list[Partition]:
+    """A run that names none, as one of checks alone may, gets the latest time window and every other key."""
+    if definition is None:
+        return []
+    with dg.partition_loading_context(dynamic_partitions_store=context.instance):
+        if context.has_partition_key:
+            keys = [context.partition_key]
+        elif context.has_partition_key_range:
+            keys = list(definition.get_partition_keys_in_range(context.partition_key_range))
+        else:
+            keys = ["|".join(parts) for parts in product(*map(_current_keys, dimensions(definition).values()))]
+        return [partition(definition, key) for key in keys]
+
+
+def _current_keys(definition: Definition) -> list[str]:
+    if isinstance(definition, dg.TimeWindowPartitionsDefinition):
+        return list(filter(None, [definition.get_last_partition_key()]))
+    return list(definition.get_partition_keys())
+
+
+def partition(definition: Definition, key: str) -> Partition:
+    is_multiple = isinstance(definition, dg.MultiPartitionsDefinition)
+    keys = definition.get_partition_key_from_str(key).keys_by_dimension if is_multiple else {"": key}  # type: ignore[attr-defined]
+    return Partition(str(key), {name: _value(own, keys[name]) for name, own in dimensions(definition).items()})
+
+
+def _value(definition: Definition, key: str) -> Window | str:
+    if not isinstance(definition, dg.TimeWindowPartitionsDefinition):
+        return key
+    window = definition.time_window_for_partition_key(key)
+    return Window(key, window.start, window.end)
