@@ -119,7 +119,7 @@ Severity = Annotated[Literal["error", "warn"], AnyCase]
 class Options(BaseModel):
     """Set inline, under `config:` or in `defaults:`."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
 
     name: Filled | None = None
     """The check's name in Dagster, which keeps history by it."""

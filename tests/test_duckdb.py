@@ -64,7 +64,8 @@ def test_a_query_that_takes_too_long_is_stopped_and_costs_no_other_its_verdict(p
 
 def test_an_interrupt_stops_the_sql_and_frees_the_file(path):
     program = f"""
-import signal, sys, dq_checks
+import faulthandler, signal, sys, dq_checks
+faulthandler.dump_traceback_later(60, exit=True)
 signal.signal(signal.SIGALRM, signal.default_int_handler)
 signal.setitimer(signal.ITIMER_REAL, 1.5)
 try:

@@ -17,7 +17,7 @@ from dq_checks.sql.fragments import SecondStatementError, read_fragment
 from dq_checks.wording import suggestion
 
 OPTIONS = frozenset(Options.model_fields)
-_NO_OPTIONS = Options()
+_NO_OPTIONS = Options.model_construct()
 OTHER_SPELLINGS = {"group_by_columns": "group_by"}
 
 HARMLESS_CONFIG = frozenset(

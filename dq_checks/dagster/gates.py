@@ -1,12 +1,13 @@
 """Blocking beyond one run: Dagster itself holds an asset back only in the run in which the check fails."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import dagster as dg
 
 from dq_checks.dagster import private
 from dq_checks.dagster.waivers import WAIVE_TAG, WAIVED, waiver
+from dq_checks.errors import UsageError
 from dq_checks.wording import listed
 
 
@@ -46,33 +47,21 @@ def upstream_checks_passed() -> dg.AutomationCondition[Any]:
     return condition.all_deps_match(own_checks).with_label("upstream checks passed")
 
 
-def require_upstream_checks(
-    context: dg.AssetExecutionContext, checks: Iterable[dg.AssetsDefinition] | None = None
-) -> None:
-    """Call this first in an asset. It fails the step while `upstream_checks_passed` would be false.
-
-    Args:
-        context: The asset's context.
-        checks: Needed only where a run has no code location, as under `dg.materialize`.
-    """
-    blocking = private.blocking_checks(context) if checks is None else _blocking_among(checks)
+def require_upstream_checks(context: dg.AssetExecutionContext) -> None:
+    """Call this first in an asset. It fails the step while `upstream_checks_passed` would be false."""
+    parents = private.parents(context)
+    checks = [spec for parent in parents for spec in private.checks_on(context, parent)]
+    if parents and not checks:
+        raise UsageError("nothing upstream has a check in this code location, so there is nothing to require")
     lines = []
-    for parent, partitions in private.parents(context).items():
-        for check, is_partitioned in blocking.get(parent, {}).items():
-            if waived := waiver(context.run.tags, check):
-                context.log.warning(f"{check.to_user_string()} is waived. {waived}")
-                continue
-            reasons = holds(context.instance, check, partitions if is_partitioned else None)
-            for reason in dict.fromkeys(reasons.values()):
-                keys = [key for key in reasons if key and reasons[key] == reason]
-                lines.append(f"{check.to_user_string()} {reason}{f' in {listed(keys)}' if keys else ''}")
+    for spec in (spec for spec in checks if spec.blocking):
+        if waived := waiver(context.run.tags, spec.key):
+            context.log.warning(f"{spec.key.to_user_string()} is waived. {waived}")
+            continue
+        reasons = holds(context.instance, spec.key, parents[spec.asset_key] if spec.partitions_def else None)
+        for reason in dict.fromkeys(reasons.values()):
+            keys = [key for key in reasons if key and reasons[key] == reason]
+            lines.append(f"{spec.key.to_user_string()} {reason}{f' in {listed(keys)}' if keys else ''}")
     if lines:
         advice = f"Fix the data and run the checks again, or name them in the run tag {WAIVE_TAG}."
         raise dg.Failure(f"Held back: {'; '.join(lines)}. {advice}", allow_retries=False)
-
-
-def _blocking_among(checks: Iterable[dg.AssetsDefinition]) -> Mapping[dg.AssetKey, Mapping[dg.AssetCheckKey, bool]]:
-    found: dict[dg.AssetKey, dict[dg.AssetCheckKey, bool]] = {}
-    for spec in (spec for definition in checks for spec in definition.check_specs if spec.blocking):
-        found.setdefault(spec.asset_key, {})[spec.key] = spec.partitions_def is not None
-    return found

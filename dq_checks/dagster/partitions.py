@@ -69,7 +69,8 @@ def prepare(suite: Suite, assets: Mapping[str, KnownAsset]) -> None:
                 problems.append(
                     suite.assets[key].place.saying(
                         f"{key} is partitioned, but nothing says which rows a partition has. "
-                        f"Set 'partition_expr: {form}' on it here or in the asset's metadata, or give the checks 'scope: table'"
+                        f"Set 'partition_expr: {form}' on it here or in the asset's metadata, "
+                        "or give the checks 'scope: table'"
                     )
                 )
     if problems:

@@ -6,15 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
-from dagster._check import CheckError
 from dagster._core.definitions.asset_checks.asset_check_evaluation import (
     AssetCheckEvaluationTargetMaterializationData as TargetMaterialization,
 )
 from dagster._core.event_api import PartitionKeyFilter
 from dagster._core.storage.asset_check_execution_record import AssetCheckExecutionRecordStatus as _Status
 from dagster._core.storage.event_log.sql_event_log import SqlEventLogStorage
-
-from dq_checks.errors import UsageError
 
 _IDS_PER_QUERY = 500
 _DONE = {_Status.SUCCEEDED, _Status.FAILED}
@@ -122,21 +119,11 @@ def without_partitions(
     return dg.AutomationResult(context, candidates.compute_intersection_with_partition_keys(clear))
 
 
-def blocking_checks(context: dg.AssetExecutionContext) -> Mapping[dg.AssetKey, Mapping[dg.AssetCheckKey, bool]]:
-    """Those of the whole code location, by asset, each with whether it is partitioned."""
-    try:
-        graph = context.get_step_execution_context().repository_def.asset_graph
-    except CheckError:
-        raise UsageError("this run has no code location to find the checks in; pass them as 'checks'") from None
-    return {
-        parent: {
-            key: graph.get(key).partitions_def is not None
-            for key in graph.get(parent).check_keys
-            if graph.get(key).blocking
-        }
-        for parent in parents(context)
-        if graph.has(parent)
-    }
+def checks_on(context: dg.AssetExecutionContext, asset: dg.AssetKey) -> list[dg.AssetCheckSpec]:
+    """All those of the code location, also if the run selects none of them."""
+    graph = context.job_def.asset_layer.asset_graph
+    graph = getattr(graph, "source_asset_graph", graph)
+    return [graph.get_check_spec(key) for key in sorted(graph.get(asset).check_keys)] if graph.has(asset) else []
 
 
 def parents(context: dg.AssetExecutionContext) -> dict[dg.AssetKey, Sequence[str] | None]:

@@ -4,9 +4,9 @@ import random
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent import futures
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Timer
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -53,6 +53,7 @@ class DuckDB(Engine):
         """Only on a connection of our own is it certain that a second session sees the same tables."""
         self._connection = connection
         self._is_own = is_own
+        self._thread = futures.ThreadPoolExecutor(1)
         self._sibling: DuckDB | None = None
         self._zone = "UTC"
         self._kept: list[Sql] = []
@@ -124,8 +125,8 @@ class DuckDB(Engine):
             return dict(zip(relation.columns, map(_data_type, relation.types), strict=True))
 
     def fetch(self, query: Sql) -> list[Row]:
-        with self._running():
-            return self._connection.execute(self._one_select(query)).fetchall()
+        with _as_check_errors():
+            return self._run(self._one_select(query))
 
     def use_timezone(self, zone: str) -> None:
         with _as_check_errors():
@@ -136,9 +137,9 @@ class DuckDB(Engine):
 
     def keep(self, query: Sql) -> Sql:
         name = Sql(f"temp.dq_kept_{uuid4().hex[:8]}")
-        with self._running():
+        with _as_check_errors():
             self._one_select(query)
-            self._connection.execute(sql("CREATE TEMP TABLE {} AS {}", name, query).text)
+            self._run(sql("CREATE TEMP TABLE {} AS {}", name, query).text)
         self._kept.append(name)
         return name
 
@@ -152,23 +153,17 @@ class DuckDB(Engine):
     def interrupt(self) -> None:
         self._connection.interrupt()
 
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        timer = Timer(self.query_timeout, self.interrupt) if self.query_timeout else None
-        with _as_check_errors():
-            try:
-                if timer:
-                    timer.start()
-                yield
-            except duckdb.InterruptException:
-                raise QueryTimeoutError(f"the query was stopped after {self.query_timeout or 0:g} seconds") from None
-            except RuntimeError as error:
-                # This is how DuckDB passes on what a signal handler raised. Its threads would go on working.
+    def _run(self, statement: duckdb.Statement | str) -> list[Row]:
+        """On another thread, because DuckDB would swallow the signal with which a run is cancelled."""
+        running = self._thread.submit(lambda: self._connection.execute(statement).fetchall())
+        try:
+            return running.result(self.query_timeout)
+        except futures.TimeoutError:
+            raise QueryTimeoutError(f"the query was stopped after {self.query_timeout:g} seconds") from None
+        finally:
+            while not running.done():
                 self.interrupt()
-                raise error.__cause__ or error from None
-            finally:
-                if timer:
-                    timer.cancel()
+                futures.wait([running], timeout=0.01)
 
     def _one_select(self, query: Sql) -> duckdb.Statement:
         """DuckDB's own parser has the last word on whether a text only reads."""

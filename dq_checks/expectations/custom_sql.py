@@ -39,7 +39,9 @@ class OnExpression(Expectation):
             rule = self._on_rows(table, shown, named)
             rule.over = table.rows.extended(named, alias=table.alias)
             return rule
-        query = table.unfiltered.grouped(table.group_keys, Named("value", value), OCCURRENCES).select(Sql("dq_value"))
+        query = table.unfiltered.grouped(table.group_keys, Named("value", custom_aggregate(value)), OCCURRENCES).select(
+            Sql("dq_value")
+        )
         value = custom_aggregate(value.typed(next(iter(table.catalog.engine.describe(query).values()))))
         if table.options.mostly is not None or table.options.nulls:
             raise CheckError("'mostly' and 'nulls' have no meaning for an aggregate expression")

@@ -103,5 +103,5 @@ def test_a_waiver_lets_its_run_through_and_is_recorded(database, instance):
 
 
 def test_the_guard_never_passes_for_want_of_knowing_the_checks(database):
-    with pytest.raises(UsageError, match="pass them as 'checks'"):
+    with pytest.raises(UsageError, match="nothing to require"):
         dg.materialize([guarded()])

@@ -80,7 +80,9 @@ def test_two_dimensions(database, instance):
         )
 
     defs = definitions(database, [a], counting(1))
-    outcome = launch(defs, instance=instance, tags=backfill("2024-03-11|n", "2024-03-12|s"))
+    for site in "ns":
+        assert launch(defs, instance=instance, tags=backfill(f"2024-03-11|{site}", f"2024-03-12|{site}")).built == {"a"}
+    outcome = launch(defs, dg.AssetSelection.all_asset_checks(), tags=backfill("2024-03-11|n", "2024-03-12|s"))
     assert [name for name, status in outcome.statuses.items() if status != "pass"] == ["a:rows@2024-03-12|n"]
     assert len(outcome.statuses) == 4
     latest = launch(defs, dg.AssetSelection.all_asset_checks(), instance=instance)
