@@ -1,10 +1,9 @@
 import sys
 
-from benchmarks import backfill, in_dagster, kinds, scaling, versus_soda
+from benchmarks import backfill, in_dagster, kinds, profiling, scaling, suggestions, versus_soda
 
-BENCHMARKS = (
-    versus_soda.BENCHMARKS | scaling.BENCHMARKS | in_dagster.BENCHMARKS | backfill.BENCHMARKS | kinds.BENCHMARKS
-)
+MODULES = [versus_soda, scaling, in_dagster, backfill, profiling, suggestions, kinds]
+BENCHMARKS = {name: run for module in MODULES for name, run in module.BENCHMARKS.items()}
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
     sys.exit(f"unknown: {', '.join(unknown)}; choose from {', '.join(BENCHMARKS)}")

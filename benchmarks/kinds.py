@@ -41,6 +41,8 @@ ARGUMENTS: dict[str, Any] = {
     "sum_total": 1,
     "format": "email",
     "column_type": "date",
+    "metric": "",
+    "types": "string",
     "columns": {"l_tax": None},
 }
 COLUMN_BY_FAMILY = {
@@ -51,6 +53,7 @@ COLUMN_BY_FAMILY = {
     "recency": "l_shipdate",
 }
 SPECIAL = {
+    "metric": {"metric": "duplicates", "column_name": "l_orderkey", "eq": 0},
     "freshness": {"error_after": {"count": 1, "period": "day"}},
     "expression_is_true": {"expression": "l_tax >= 0"},
     "cardinality_equality": {"column_name": "l_orderkey"},

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 from dq_checks.api import run_checks
 from dq_checks.config import AssetConfig, ColumnConfig, Config
 from dq_checks.errors import ConfigError, DatabaseError, DqChecksError, UsageError
+from dq_checks.profiles import Profile, profile
 from dq_checks.results import Report, Result
+from dq_checks.suggestions import suggest
 from dq_checks.wording import HIDDEN
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ __all__ = [
     "ConfigError",
     "DatabaseError",
     "DqChecksError",
+    "Profile",
     "Report",
     "Result",
     "UsageError",
@@ -38,8 +41,10 @@ __all__ = [
     "build_asset_checks",
     "build_checks_job",
     "build_checks_schedule",
+    "profile",
     "require_upstream_checks",
     "run_checks",
+    "suggest",
     "upstream_checks_passed",
 ]
 

@@ -61,14 +61,14 @@ def run_checks(
         # A config is checked before the database is opened, unless it has a pattern to match against its tables.
         engine = cache(lambda: stack.enter_context(connect(database, lock_wait, query_timeout)))
         settings = Settings(defaults, hide_values, skip_unsupported, dbt_vars, dbt_target, schema, instant(now))
-        suite = load_suite(config, replace(settings, list_assets=lambda pattern: _keys(engine(), schema, pattern)))
+        suite = load_suite(config, replace(settings, list_assets=lambda pattern: asset_keys(engine(), schema, pattern)))
         checks = suite.selected([select] if isinstance(select, str) else select)
         planner: Planner[Check] = Planner(engine())
         results = run(checks, suite.catalog(engine(), lambda key: Location.of_key(key, schema), settings.now), planner)
     return Report(results, suite.not_run, queries_of(planner))
 
 
-def _keys(engine: Engine, schema: str | None, pattern: str) -> list[str]:
+def asset_keys(engine: Engine, schema: str | None, pattern: str = "") -> list[str]:
     """Every table as an asset key. Those of the default schema go without it, unless the pattern has one."""
     default = None if "/" in pattern else schema or engine.default_schema()
     return [found.table if found.schema == default else f"{found.schema}/{found.table}" for found in engine.tables()]
@@ -78,6 +78,9 @@ def _keys(engine: Engine, schema: str | None, pattern: str) -> list[str]:
 def connect(
     database: Any, lock_wait: float = LOCK_WAIT_SECONDS, query_timeout: float | None = None
 ) -> Iterator[Engine]:
+    if isinstance(database, Engine):
+        yield database
+        return
     if isinstance(database, Connection):
         opening = DuckDB.borrow(database)
     elif is_data(database):

@@ -103,8 +103,9 @@ def custom_aggregate(value: Sql) -> Aggregate:
     return Aggregate("custom", value)
 
 
-def quantile(value: Sql, fraction: Decimal, dialect: Dialect) -> Sql:
-    found = Aggregate("quantile", dialect.quantile(value, fraction), value, fraction=fraction)
+def quantile(value: Sql, fraction: Decimal, dialect: Dialect, among: Sequence[Decimal] = ()) -> Sql:
+    """`among` are the fractions that are asked for with it, which an engine can then find in one go."""
+    found = Aggregate("quantile", dialect.quantile(value, fraction, among), value, fraction=fraction)
     if not value.type.is_exact:
         return found
     # The true value has no more decimals than this, so rounding removes the error of interpolating.
@@ -291,6 +292,29 @@ class Measure:
 
     rows: Rows
     value: Sql
+
+
+@dataclass(frozen=True)
+class Optional(Measure):
+    """Its value is None if the engine cannot work it out, as when a sum overflows."""
+
+
+@dataclass(frozen=True)
+class Fetch(Measure):
+    """A few rows in place of one value. Its `value` is the whole query."""
+
+    @classmethod
+    def of(
+        cls,
+        rows: Rows,
+        columns: Sequence[Sql],
+        order: Sequence[Sql] = (),
+        limit: int = 1000,
+        sensitive: bool | None = None,
+    ) -> "Fetch":
+        query = sql("{} ORDER BY {}", rows.select(*columns), joined(order)) if order else rows.select(*columns)
+        is_sensitive = any(column.sensitive for column in columns) if sensitive is None else sensitive
+        return cls(rows, Sql(sql("{} LIMIT {}", query, limit), sensitive=is_sensitive))
 
 
 @dataclass(frozen=True)

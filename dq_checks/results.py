@@ -1,7 +1,7 @@
 """What a run of checks returns."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -32,6 +32,8 @@ class Result:
     sql: str | None = None
     """A query that returns all of them."""
     partition: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """What a kind has to add, such as a profile."""
 
     @property
     def ok(self) -> bool:

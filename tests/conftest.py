@@ -5,6 +5,7 @@ import pytest
 
 from dq_checks import ConfigError, run_checks
 from dq_checks.config import Settings, load_suite
+from dq_checks.expectations import KINDS
 
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 
@@ -53,3 +54,11 @@ def problems(write):
         return [(problem.line, problem.message) for problem in refusal.value.problems]
 
     return load
+
+
+@pytest.fixture(autouse=True)
+def _forget_own_kinds():
+    built_in = set(KINDS)
+    yield
+    for name in KINDS.keys() - built_in:
+        del KINDS[name]

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from dq_checks import run_checks
 from dq_checks.cli import app
+from dq_checks.expectations.plugins import load_plugins
 
 PROJECT = Path(__file__).parent.parent
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
@@ -54,7 +55,7 @@ def shop(tmp_path, monkeypatch):
 
 def run_file(block, write):
     path = write(block, re.match(r"# (\S+)", block)[1])
-    if path.parent.name == "checks":
+    if path.parent.name in ("checks", "assertions"):
         results = run_checks(path, "warehouse.duckdb", now="2024-03-15T15:00Z").results
         assert [result.message for result in results if result.status == "error"] == []
 
@@ -81,6 +82,8 @@ def test_examples(page, shop, write):
         assert language in ("yaml", "python", "console", "sh")
         if language == "yaml":
             run_file(block, write)
+        elif language == "python" and block.startswith("# "):
+            load_plugins([write(block, block.split()[1])])
         elif language == "python":
             run_python(block, shop)
         elif language == "console":

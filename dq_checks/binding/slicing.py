@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dq_checks.errors import CheckError
 from dq_checks.measures import PARTITION, Partitioned, Rows, only_where
 from dq_checks.partitions import Partition, Window, axes
-from dq_checks.sql import TIMESTAMP, Dialect, Family, Sql, TableName, all_of, joined, literal, sql
+from dq_checks.sql import TIMESTAMP, Dialect, Family, Sql, TableName, all_of, binary_search, joined, literal, sql
 
 
 def sliced(table: TableName, values: Mapping[str, Sql], partitions: Sequence[Partition], dialect: Dialect) -> Rows:
@@ -29,16 +29,9 @@ def sliced(table: TableName, values: Mapping[str, Sql], partitions: Sequence[Par
 
 def lookup(values: Sequence[Sql]) -> Sql:
     """The value that belongs to a row's partition."""
-    return _search([sql("{} < {}", PARTITION, index) for index in range(len(values))], values).typed(values[0].type)
-
-
-def _search(is_before: Sequence[Sql], results: Sequence[Sql]) -> Sql:
-    """A binary search, so that a row of a year's backfill takes 9 comparisons and not 365."""
-    if len(results) == 1:
-        return results[0]
-    middle = len(results) // 2
-    halves = _search(is_before[:middle], results[:middle]), _search(is_before[middle:], results[middle:])
-    return sql("CASE WHEN {} THEN {} ELSE {} END", is_before[middle], *halves)
+    return binary_search([sql("{} < {}", PARTITION, index) for index in range(len(values))], values).typed(
+        values[0].type
+    )
 
 
 def _among(value: Sql, keys: list[Sql], dialect: Dialect) -> tuple[Sql, Sql]:
@@ -60,7 +53,7 @@ def _in_windows(value: Sql, windows: list[Window], dialect: Dialect) -> tuple[Sq
         for index, end in enumerate(ends)
     ]
     within = sql("({0} >= {1} AND {0} < {2})", value, starts[0], ends[-1])
-    return within, _search([sql("{} < {}", value, start) for start in starts], indexes)
+    return within, binary_search([sql("{} < {}", value, start) for start in starts], indexes)
 
 
 def _bounds(window: Window, family: Family, dialect: Dialect) -> tuple[Sql, Sql]:

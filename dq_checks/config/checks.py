@@ -71,7 +71,7 @@ def read_check(written: Written, asset: str, scope: Scope) -> Check | None:
     before = len(node.problems)
     expectation = node.parse(kind, arguments, what, also=kind.options)
     chosen = _with_defaults(given, _rendered(scope.defaults, scope, trace), kind, what)
-    chosen = {"scope": node.holding(kind.default_scope)} | chosen if kind.default_scope else chosen
+    chosen = {key: node.holding(value) for key, value in kind.default_options.items()} | chosen
     options = node.parse(Options, chosen, what) if chosen else _NO_OPTIONS
     if expectation is None or options is None:
         faults = node.problems[before:]
@@ -182,6 +182,9 @@ def _name_and_body(node: Node) -> tuple[str | None, Entries]:
     entries = node.entries("a check") if isinstance(node.value, Mapping) else {}
     if "test_name" in entries:
         return str(entries.pop("test_name").value), entries
+    if "metric" in entries and isinstance(entries["metric"].value, str):
+        conditions = entries.pop("assert").entries("'assert'") if "assert" in entries else {}
+        return "metric", entries | conditions
     if len(entries) == 1:
         ((name, body),) = entries.items()
         return name, body.entries(f"the arguments of {name}")

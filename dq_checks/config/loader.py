@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from dq_checks.config import piperider
 from dq_checks.config.assets import Assets, apply_settings
 from dq_checks.config.checks import Written, assets_named, read_check, read_defaults
 from dq_checks.config.dbt.freshness import freshness_entry
@@ -79,6 +80,9 @@ class _Loader:
         entries = document.entries("a config")
         if "unit_tests" in entries:
             self.suite.not_run.append(entries["unit_tests"].place.saying("unit tests"))
+        if not any(key in entries for key in _TOP_LEVEL) and piperider.is_assertion_file(entries):
+            listed = list(piperider.as_assets(entries))
+            entries = {"assets": document.holding(listed)}
         if not any(key in entries for key in _TOP_LEVEL):
             lists = {key: node for key, node in entries.items() if isinstance(node.value, list)}
             refuse_slips(lists, _TOP_LEVEL, "a config", strict=False)

@@ -49,11 +49,15 @@ def take_parameters(kind: ReusableKind, given: Entries, node: Node, what: str) -
     missing = [name for name, value in values.items() if value is None]
     for name in missing:
         node.refuse(f"{what} needs '{name}'")
-    return None if missing else {name: _for_templates(value) for name, value in values.items()}
+    return None if missing else {name: as_python(value) for name, value in values.items()}
 
 
-def _for_templates(value: Any) -> Any:
-    """A template can calculate with a number, or test a boolean, as long as its text is not changed by that."""
+def as_python(value: Any) -> Any:
+    """Numbers and booleans as such, where that does not change their text."""
+    if isinstance(value, Mapping):
+        return {key: as_python(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(as_python, value))
     if not isinstance(value, str):
         return value
     number = parse_number(value)

@@ -1,6 +1,7 @@
 """A config after loading: valid, with every default and name filled in."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fnmatch import fnmatchcase
@@ -68,7 +69,9 @@ class Check:
     @property
     def expected(self) -> str:
         """The whole expectation as a sentence."""
-        options, sentence = self.options, self.claim.sentence()
+        options, sentence = self.options, self.expectation.label
+        with suppress(Exception):  # a user's own kind may raise, which is then reported as its result
+            sentence = self.claim.sentence()
         if options.mostly is not None:
             sentence += f" in at least {(options.mostly * 100).normalize():f}% of rows"
         if options.group_by:

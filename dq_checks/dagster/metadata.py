@@ -2,12 +2,13 @@
 
 import math
 import re
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 import dagster as dg
 
-from dq_checks.plain import plain
+from dq_checks.plain import plain, plain_tree
 from dq_checks.results import Result
 
 _COUNTS = (
@@ -15,6 +16,7 @@ _COUNTS = (
     *("groups_evaluated", "groups_failed", "groups_skipped"),
 )
 _MARKDOWN = re.compile(r"[\\`*\[\]<>&~|#$@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)")
+_PROFILE_COLUMNS = ("name", "schema_type", "nulls", "distinct", "min", "p50", "max", "avg", "stddev")
 _LONGEST_SQL = 20_000
 
 
@@ -33,7 +35,12 @@ def metadata(result: Result) -> dict[str, dg.MetadataValue[Any]]:
     }
     entries |= {key: dg.MetadataValue.int(count) for key in _COUNTS if (count := getattr(result, key)) is not None}
     if result.sample:
-        entries["failing_rows"] = _table(result)
+        entries["failing_rows"] = _table(result.sample, "NULL")
+    if profile := result.details.get("profile"):
+        entries["profile"] = _table(
+            [{name: column.get(name) for name in _PROFILE_COLUMNS} for column in profile["columns"].values()], ""
+        )
+        entries["profile_json"] = dg.MetadataValue.json({"version": 1, **plain_tree(profile)})
     if result.sql:
         entries["sql"] = dg.MetadataValue.md(_code_block(result.sql))
     return entries
@@ -49,9 +56,9 @@ def _observed(value: Any) -> dict[str, dg.MetadataValue[Any]]:
     return entries
 
 
-def _table(result: Result) -> dg.MetadataValue[Any]:
+def _table(records: Sequence[Mapping[str, Any]], null: str) -> dg.MetadataValue[Any]:
     # A null would be drawn as an empty cell, like an empty text.
-    rows = [{name: "NULL" if cell is None else plain(cell) for name, cell in row.items()} for row in result.sample]
+    rows = [{name: null if cell is None else plain(cell) for name, cell in row.items()} for row in records]
     schema = dg.TableSchema([dg.TableColumn(name) for name in rows[0]])
     return dg.MetadataValue.table([dg.TableRecord(row) for row in rows], schema)
 

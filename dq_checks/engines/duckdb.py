@@ -103,7 +103,13 @@ class DuckDB(Engine):
 
     def tables(self) -> list[Location]:
         return [
-            Location(*row) for row in self.fetch(Sql("SELECT table_name, table_schema FROM information_schema.tables"))
+            Location(*row)
+            for row in self.fetch(
+                Sql(
+                    "SELECT table_name, table_schema FROM information_schema.tables "
+                    "WHERE NOT regexp_matches(table_name, '^dq_(kept|frame)_') ORDER BY 2, 1"
+                )
+            )
         ]
 
     def default_schema(self) -> str:

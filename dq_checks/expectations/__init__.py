@@ -10,6 +10,7 @@ from dq_checks.expectations import (
     keys,
     order,
     outliers,
+    profile,
     recency,
     row_counts,
     schema,
@@ -21,7 +22,7 @@ from dq_checks.expectations.base import KINDS, Expectation, find_kind
 
 FAMILIES = [
     *(values, sets, text, formats, keys, order, row_counts, aggregates, distinctness),
-    *(recency, completeness, outliers, comparisons, schema, custom_sql),
+    *(recency, completeness, outliers, comparisons, schema, custom_sql, profile),
 ]
 
 __all__ = ["FAMILIES", "KINDS", "Expectation", "find_kind"]

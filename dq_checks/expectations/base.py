@@ -2,13 +2,14 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from dq_checks.binding import Table
-from dq_checks.options import ColumnRef, Options
+from dq_checks.expectations.plugins import load_entry_points
+from dq_checks.options import ColumnRef, ColumnText, Options
 from dq_checks.rules import Claim, Rule
 
 Marked = TypeVar("Marked", bound=str)
@@ -25,7 +26,10 @@ JUDGES_ROWS = READS_ROWS | {"mostly", "nulls"}
 
 def find_kind(name: str) -> type["Expectation"] | None:
     prefix = _PACKAGE_PREFIX.match(name)
-    return KINDS.get(name[prefix.end() :] if prefix else name)
+    name = name[prefix.end() :] if prefix else name
+    if name not in KINDS:
+        load_entry_points()
+    return KINDS.get(name)
 
 
 def without_numbers(expression: str) -> str:
@@ -45,8 +49,7 @@ class Expectation(BaseModel):
     """The common options that have a meaning for this kind."""
     is_about_existence: ClassVar[bool] = False
     """A missing table fails the check, where for other kinds it is an error."""
-
-    default_scope: ClassVar[str | None] = None
+    default_options: ClassVar[Mapping[str, Any]] = {}
 
     def __init_subclass__(cls, names: Sequence[str] = (), label: str = "", **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -58,9 +61,12 @@ class Expectation(BaseModel):
                 raise TypeError(f"the kind '{name}' is already defined in {taken.__module__}")
             KINDS[name] = cls
 
-    @abstractmethod
     def claim(self) -> Claim:
         """What is expected, in words."""
+        arguments = ", ".join(f"{name}={value}" for name, value in self if not isinstance(value, ColumnText))
+        return Claim(
+            ", ".join(self.own_columns()) or "the table", f"{self.label}({arguments})", "meets", "does not meet"
+        )
 
     @abstractmethod
     def rule(self, table: Table) -> Rule:

@@ -86,7 +86,7 @@ class WithinMovingStdevs(ColumnExpectation, names=["expect_column_values_to_be_w
     """
 
     options = READS_ROWS
-    default_scope = "table"  # the trend lies in other partitions
+    default_options = {"scope": "table"}  # the trend lies in other partitions
     date_column_name: ColumnRef
     period: DatePart = "day"
     lookback_periods: Periods = 1

@@ -10,6 +10,7 @@ from dq_checks.errors import CheckError
 from dq_checks.expectations.base import ALWAYS, ColumnExpectation, Expectation
 from dq_checks.expectations.bounds import Range, require_range
 from dq_checks.options import AnyCase, AssetRef, Filled, Number, OneOrMany
+from dq_checks.profiling.metrics import generic_type
 from dq_checks.rules import Claim, Settled
 from dq_checks.sql.types import is_of_type
 from dq_checks.wording import listed, suggestion
@@ -198,6 +199,19 @@ class HasType(
         actual = table.column(self.column_name).type
         holds = any(is_of_type(actual, wanted, table.dialect.name) for wanted in self.column_type)
         return Settled(int(not holds), actual.name, "" if holds else f"it is {actual.name}")
+
+
+class HasGenericType(OnSchema, ColumnExpectation, names=["expect_column_generic_type_to_be_in"]):
+    """The column's `type` in the profile is one of these."""
+
+    types: Annotated[list[Literal["string", "integer", "numeric", "datetime", "boolean", "other"]], OneOrMany]
+
+    def claim(self) -> Claim:
+        return Claim(self.column_name, f"of type {' or '.join(self.types)}")
+
+    def rule(self, table: Table) -> Settled:
+        actual = generic_type(table.column(self.column_name))
+        return Settled(int(actual not in self.types), actual, "" if actual in self.types else f"it is {actual}")
 
 
 class SchemaMatches(OnSchema, names=["expect_table_schema_to_match"]):

@@ -13,7 +13,7 @@ from dq_checks.expectations.keys import ColumnList, spoken
 from dq_checks.expectations.sets import is_among
 from dq_checks.options import Bound, ColumnRef, Text
 from dq_checks.rules import Claim, RowRule
-from dq_checks.sql import Sql, all_of, any_null, any_of, negated, sql
+from dq_checks.sql import Sql, all_of, any_null, any_of, is_null, negated, sql
 from dq_checks.wording import listed
 
 MAX_PAIRS = 5000
@@ -102,7 +102,9 @@ class ColumnPair(Expectation):
     def rule(self, table: Table) -> RowRule:
         first, second = map(table.column, self.own_columns())
         holds = self.holds(table, first, second)
-        return RowRule(table, table.columns(self.own_columns()), holds, any_null(first, second))
+        return RowRule(
+            table, table.columns(self.own_columns()), holds, any_of(is_null(first), undecided(second, holds))
+        )
 
 
 class GreaterThan(ColumnPair, names=["expect_column_pair_values_A_to_be_greater_than_B"]):

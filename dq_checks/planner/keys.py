@@ -23,12 +23,13 @@ from dq_checks.planner.scans import isolating, one_row, own_filters, shared_scan
 from dq_checks.planner.session import Session, Values
 from dq_checks.planner.survey import extents
 from dq_checks.planner.value_groups import from_groups
-from dq_checks.sql import BIGINT, FALSE, Column, Family, Fragment, Sql, all_of, any_of, is_null, joined, negated, sql
+from dq_checks.sql import BIGINT, FALSE, Column, Family, Sql, all_of, any_of, is_null, joined, negated, sql
 
 MOST_BITS = 2**29
 """64 MB for each thread."""
 _GROUPED_BY_INDEX = 2**18
 """Integers in a range this small are grouped faster than they are put in a bitmap."""
+_FEW_REPEATS = 500
 _LARGEST_BIGINT = 2**63 - 1
 
 
@@ -36,13 +37,15 @@ def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], sess
     """Measures of the keys that conflict. If there are some, they are kept, so that the sample comes free."""
     source = measures[0].rows.source
     assert isinstance(source, Conflicts)
+    repeats = None if source.varying else _repeats_among_first_rows(source, session)
     with suppress(CheckError):
-        if not source.varying and _are_unique(source.rows, source.keys, strategies, session, measures):
+        if repeats == 0 and _are_unique(source.rows, source.keys, strategies, session, measures):
             nothing = Rows(Conflicts(replace(source.rows, where=FALSE), source.keys))
             return one_row(Strategy.SHARED_SCAN, nothing, [measure.value for measure in measures], measures, session)
     with suppress(CheckError):
         if Strategy.KEEPING in strategies:
-            by_hash = Strategy.KEY_HASHES in strategies and not source.varying and _hashing_pays(source, session)
+            is_wide = len(source.keys) > 1 or source.keys[0].type.family is Family.TEXT
+            by_hash = Strategy.KEY_HASHES in strategies and is_wide and repeats is not None and repeats <= _FEW_REPEATS
             narrowed = Conflicts(_with_repeated_hash(source), source.keys) if by_hash else source
             strategy = Strategy.KEY_HASHES if by_hash else Strategy.KEEPING
             session.keep(strategy, source, Rows(narrowed).select(Sql("*")), measures)
@@ -52,8 +55,6 @@ def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], sess
 def _are_unique(
     rows: Rows, keys: Sequence[Sql], strategies: frozenset[Strategy], session: Session, serves: Sequence[Measure]
 ) -> bool:
-    if not all(isinstance(key, Column) and key.type.family is not Family.OTHER for key in keys):
-        return False
     packed, size = _packed(rows, keys, session, serves)
     if Strategy.ASCENDING_KEYS in strategies and _ascend(rows, [packed] if packed else keys, session, serves):
         return True
@@ -91,15 +92,16 @@ def _ascend(rows: Rows, keys: Sequence[Sql], session: Session, serves: Sequence[
     return len(session.fetch(Strategy.ASCENDING_KEYS, breaks, serves)) <= 1  # the first row has none before
 
 
-def _hashing_pays(source: Conflicts, session: Session) -> bool:
-    """Only for wide keys of which few repeat, as judged from the first rows."""
+def _repeats_among_first_rows(source: Conflicts, session: Session) -> int | None:
+    """None for keys that no shortcut is made for."""
     keys = source.keys
-    if any(key.has(Fragment) or key.type.family is Family.OTHER for key in keys) or source.rows.where.has(Fragment):
-        return False
-    if len(keys) == 1 and keys[0].type.family is not Family.TEXT:
-        return False
+    if not all(isinstance(key, Column) and key.type.family is not Family.OTHER for key in keys):
+        return None
     first = subquery(sql("{} LIMIT 10000", source.rows.select(sql("hash({}) AS dq_hash", joined(keys)))))
-    return bool(session.fetch("survey", first.select(Sql("count(*) - count(DISTINCT dq_hash) <= 500")), [])[0][0])
+    try:
+        return int(session.fetch("survey", first.select(Sql("count(*) - count(DISTINCT dq_hash)")), [])[0][0])
+    except CheckError:
+        return None
 
 
 def _with_repeated_hash(source: Conflicts) -> Rows:

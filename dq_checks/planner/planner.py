@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from dq_checks.engines import Engine, Row, Strategy
 from dq_checks.errors import CheckError
-from dq_checks.measures import Aggregate, Conflicts, HasParent, Measure, Rows
+from dq_checks.measures import Aggregate, Conflicts, Fetch, HasParent, Measure, Rows
 from dq_checks.planner import keys, scans, survey, value_groups
 from dq_checks.planner.session import Job, Sent, Session, Values, run_jobs
 from dq_checks.planner.views import Views
@@ -46,10 +46,17 @@ class Planner(Generic[Asker]):
             self._askers.setdefault(measure, []).extend(askers)
         if Strategy.SHARED_SCAN not in self._strategies:
             return run_jobs([Job(partial(scans.plain, measure)) for measure in wanted], self._session, False)
-        by_source = _grouped((measure.rows.source, measure) for measure in wanted)
+        by_source = _grouped((measure.rows.source, measure) for measure in wanted if not isinstance(measure, Fetch))
         self._views.prepare([(Sql(m.rows.source, m.rows.where, m.value), m) for m in wanted], least=8)
         jobs = [job for source, measures in by_source.items() for job in self._jobs(source, measures)]
-        return run_jobs(jobs, self._session, side_by_side=any(self._is_large.values()) and not self._session.kept)
+        kept = self._session.kept
+        jobs += [
+            Job(partial(scans.fetched, m), needs_own_session=m.value.has(Conflicts))
+            for m in wanted
+            if isinstance(m, Fetch)
+        ]
+        has_copies = any(isinstance(source, TableName) for source in kept)
+        return run_jobs(jobs, self._session, side_by_side=any(self._is_large.values()) and not has_copies)
 
     def fetch(self, queries: Sequence[tuple[Sql, Asker]]) -> list[list[Row]]:
         """Samples. One that fails is left empty, since its check's verdict stands without it."""
@@ -70,7 +77,7 @@ class Planner(Generic[Asker]):
 
     def _jobs(self, source: Sql, measures: list[Measure]) -> list[Job]:
         if isinstance(source, Conflicts) and self._large(source.rows.source):
-            return [Job(partial(keys.conflicts, self._strategies, measures), keeps_rows=True)]
+            return [Job(partial(keys.conflicts, self._strategies, measures), needs_own_session=True)]
         jobs: list[Job] = []
         if isinstance(source, TableName) and self._large(source):
             measures = self._by_value_groups(source, measures, jobs)

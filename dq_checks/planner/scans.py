@@ -6,7 +6,7 @@ from typing import Any
 
 from dq_checks.engines import Strategy
 from dq_checks.errors import CheckError, QueryTimeoutError
-from dq_checks.measures import PARTITION, Aggregate, Measure, Named, PerPartition, Rows, count
+from dq_checks.measures import PARTITION, Aggregate, Fetch, Measure, Named, PerPartition, Rows, count
 from dq_checks.planner.session import Job, Session, Values
 from dq_checks.sql import FALSE, TRUE, Fragment, IsNull, Sql, joined, negated, sql
 
@@ -16,10 +16,19 @@ FILTERS_PER_QUERY = 64
 
 def plain(measure: Measure, session: Session) -> Values:
     """What every other plan must agree with."""
+    if isinstance(measure, Fetch):
+        return fetched(measure, session.without_kept_rows())
     try:
         return one_row("plain", measure.rows, [measure.value], [measure], session.without_kept_rows())
     except CheckError as error:
         return {measure: error}
+
+
+def fetched(measure: Fetch, session: Session) -> Values:
+    try:
+        return {measure: session.fetch("rows", measure.value, [measure])}
+    except CheckError as error:
+        return plain(measure, session) if session.kept else {measure: error}
 
 
 def isolating(

@@ -57,14 +57,15 @@ class Job:
     """Takes some measures, with as many queries as it needs."""
 
     run: Callable[[Session], Values]
-    keeps_rows: bool = False
+    needs_own_session: bool = False
+    """It keeps rows or reads kept ones, which a second session could not see."""
 
 
 def run_jobs(jobs: Sequence[Job], session: Session, side_by_side: bool) -> Values:
     """A second session keeps the cores busy while the first one plans, or runs a step on a single thread."""
     values: Values = {}
-    keepers = deque(job for job in jobs if job.keeps_rows)
-    others = deque(job for job in jobs if not job.keeps_rows)
+    keepers = deque(job for job in jobs if job.needs_own_session)
+    others = deque(job for job in jobs if not job.needs_own_session)
 
     def work(own: Session, *queues: deque[Job]) -> None:
         for queue in queues:

@@ -34,6 +34,7 @@ def json_schema(own_kinds: Iterable[str] = ()) -> Schema:
     definitions["check"] = {
         "anyOf": [
             {"enum": bare},
+            _closed(definitions["metric"]["properties"] | {"assert": {"type": "object"}}) | {"required": ["metric"]},
             _closed(by_name) | {"minProperties": 1, "maxProperties": 1},
             {"type": "object", "required": ["test_name"], "properties": {"test_name": {"enum": list(by_name)}}},
         ]

@@ -1,8 +1,8 @@
 """Results and checks as tables for a terminal."""
 
-import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 
 from rich import box
@@ -13,19 +13,14 @@ from rich.text import Text
 
 from dq_checks.config import Check
 from dq_checks.errors import Problem
-from dq_checks.plain import plain
+from dq_checks.plain import harmless, plain
+from dq_checks.profiles import Profile
 from dq_checks.results import Query, Report, Result, Status
 
 SAMPLE_ROWS_SHOWN = 5
 
 _STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red", "error": "bold magenta"}
 _SUMMARY: dict[Status, str] = {"pass": "passed", "warn": "warned", "fail": "failed", "error": "not evaluated"}
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def harmless(value: object) -> str:
-    """Text in which no character can steer a terminal."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), str(value))
 
 
 def console() -> Console:
@@ -72,6 +67,32 @@ def print_queries(queries: Sequence[Query], times: bool) -> None:
             print(f"--    {line}")
         print("\n".join(map(harmless, query.sql.split("\n"))), end=";\n\n")
     print(f"-- {len(queries):,} {'query' if len(queries) == 1 else 'queries'}")
+
+
+def print_profile(profile: Profile) -> None:
+    metrics = ["schema_type", "nulls", "distinct", "min", "p50", "max", "avg"]
+    for key, table in profile.tables.items():
+        size = f"{table['row_count']:,} rows, {table['duplicate_rows'] or 0:,} of them duplicates"
+        console().print(
+            Text.assemble((harmless(key), "bold"), f"  {size}; for text, min, max and avg are of the length")
+        )
+        rows = [
+            [name, *(_brief(column.get(metric)) for metric in metrics)] for name, column in table["columns"].items()
+        ]
+        print_table(["column", *metrics], rows, indent=2)
+
+
+def _brief(value: object) -> object:
+    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else plain(value)
+
+
+@contextmanager
+def progress(task: str) -> Iterator[None]:
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    with Progress(SpinnerColumn(), task, TimeElapsedColumn(), console=Console(stderr=True), transient=True) as shown:
+        shown.add_task(task, total=None)
+        yield
 
 
 def print_checks(checks: Iterable[Check]) -> None:

@@ -1,8 +1,8 @@
 """What all rules share: they ask for measures, and turn the values into a finding."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from dq_checks.measures import Listing, Measure
@@ -66,6 +66,7 @@ class Finding:
     """The rule's evidence has rows worth showing, as it has not for a single aggregate."""
     sample: Sequence[dict[str, Any]] = ()
     """For a rule that knows its evidence without a query."""
+    details: Mapping[str, Any] = field(default_factory=dict)
 
 
 Judging = Generator[Sequence[Measure], Sequence[Any], Finding]
@@ -91,3 +92,22 @@ def beside(columns: dict[str, Any], **more: Any) -> dict[str, Any]:
             heading += "_"
         combined[heading] = value
     return combined
+
+
+def together(
+    parts: Sequence[Generator[Sequence[Measure], Sequence[Any], Any]],
+) -> Generator[Sequence[Measure], Sequence[Any], list[Any]]:
+    """Runs several in step, so that their measures share queries."""
+    outcomes: list[Any] = [None] * len(parts)
+    answers: dict[int, Any] = dict.fromkeys(range(len(parts)))
+    while True:
+        wanted: dict[int, Sequence[Measure]] = {}
+        for position, answer in answers.items():
+            try:
+                wanted[position] = parts[position].send(answer)
+            except StopIteration as stop:
+                outcomes[position] = stop.value
+        if not wanted:
+            return outcomes
+        values = iter((yield [measure for own in wanted.values() for measure in own]))
+        answers = {position: [next(values) for _ in own] for position, own in wanted.items()}

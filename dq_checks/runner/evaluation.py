@@ -8,7 +8,7 @@ from dq_checks.binding import Catalog, Table
 from dq_checks.config import Check
 from dq_checks.engines import Row
 from dq_checks.errors import CheckError, DataError, MissingTableError
-from dq_checks.measures import Listing, Measure, PerPartition
+from dq_checks.measures import Listing, Measure, Optional, PerPartition
 from dq_checks.partitions import OneAtATime, Partition
 from dq_checks.results import Result
 from dq_checks.rules import Finding, Judging, Rule
@@ -76,7 +76,7 @@ class Evaluation:
 
     def receive(self, values: Mapping[Measure, Any]) -> None:
         for position, case in enumerate(self._cases):
-            answers = [values[measure] for measure in case.wanted]
+            answers = [_answer(measure, values[measure]) for measure in case.wanted]
             if error := next((answer for answer in answers if isinstance(answer, CheckError)), None):
                 self._reads_sensitive |= any(wanted.rows.select(wanted.value).reads_sensitive for wanted in case.wanted)
                 case.outcome, case.wanted = error, ()
@@ -133,6 +133,7 @@ class Evaluation:
             sample=case.sample or list(outcome.sample[: check.options.sample_size]),
             sql=self._pasteable(evidence) if evidence else None,
             partition=partition,
+            details=outcome.details,
         )
 
     def _reason(self, error: CheckError) -> str:
@@ -162,6 +163,10 @@ def _as_check_error(error: Exception) -> CheckError:
     """A kind may be a user's own Python, and whatever it raises must cost no other check its verdict."""
     name = type(error).__name__
     return error if isinstance(error, CheckError) else DataError(f"{name}: {error}", name)
+
+
+def _answer(measure: Measure, value: Any) -> Any:
+    return None if isinstance(measure, Optional) and isinstance(value, DataError) else value
 
 
 def _has_examples(case: _Case) -> bool:

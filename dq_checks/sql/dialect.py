@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
-from dq_checks.sql.tree import Costly, Sql, all_of, joined, sql
+from dq_checks.sql.tree import Costly, Sql, all_of, joined, literal, sql
 from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, TIMESTAMP, DataType, Family
 
 _ONE = {"quarter": "3 month"}
@@ -46,6 +46,14 @@ class Dialect:
         operand = self.cast(value, DOUBLE) if value.type.is_float else value
         return sql("round({}, {})", operand, decimals, type=operand.type)
 
+    def summable(self, value: Sql) -> Sql:
+        """A number in a type whose sum cannot overflow."""
+        return sql("CAST({} AS BIGNUM)", value) if "HUGEINT" in value.type.name else value
+
+    def comparable(self, value: Sql) -> Sql:
+        """A value in a form that can be grouped by."""
+        return value
+
     def length(self, value: Sql) -> Sql:
         return sql("length({})", self.as_text(value), type=BIGINT)
 
@@ -77,9 +85,12 @@ class Dialect:
         matches = all_of(*(sql("{} = {}", column, key) for column, key in zip(columns, keys, strict=True)))
         return sql("EXISTS (SELECT 1 FROM ({}) AS dq_parent WHERE {})", query, matches)
 
-    def quantile(self, value: Sql, fraction: Decimal) -> Sql:
+    def quantile(self, value: Sql, fraction: Decimal, among: Sequence[Decimal] = ()) -> Sql:
         # On a decimal, DuckDB would cut the interpolated value to the column's scale.
         operand = self.cast(value, DOUBLE) if value.type.is_number else value
+        if among:
+            fractions = joined(map(literal, among))
+            return sql("quantile_cont({}, [{}])[{}]", operand, fractions, among.index(fraction) + 1, type=operand.type)
         return sql("quantile_cont({}, {})", operand, fraction, type=operand.type)
 
     def truncated(self, time: Sql, part: str) -> Sql:

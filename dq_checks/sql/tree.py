@@ -164,3 +164,12 @@ def is_null(value: Sql) -> Sql:
 
 def any_null(*values: Sql) -> Sql:
     return any_of(*map(is_null, values))
+
+
+def binary_search(is_before: Sequence[Sql], results: Sequence[Sql]) -> Sql:
+    """The last result that a row is not before. Of 365, that takes 9 comparisons."""
+    if len(results) == 1:
+        return results[0]
+    middle = len(results) // 2
+    halves = binary_search(is_before[:middle], results[:middle]), binary_search(is_before[middle:], results[middle:])
+    return sql("CASE WHEN {} THEN {} ELSE {} END", is_before[middle], *halves)

@@ -61,3 +61,10 @@ def test_markup_in_a_message_stays_text(database):
         definitions(database, [table("a", [1])], on_x(a="expect_column_values_to_match_regex: {regex: '[a](b)<i>'}"))
     )
     assert r"/\[a\](b)\<i\>/" in outcome.evaluations[0].description
+
+
+def test_a_profile_can_be_attached_and_never_blocks(database, instance):
+    defs = definitions(database, [table("a", [1, 3, None])], {"assets": [{"name": "a", "checks": ["profile"]}]})
+    (stored,) = launch(defs, instance=instance).metadata.values()
+    assert stored["profile"].records[0].data["p50"] == stored["profile_json"]["columns"]["x"]["avg"] == 2
+    assert [spec.blocking for spec in defs.asset_checks[0].check_specs] == [False]

@@ -1,0 +1,1 @@
+"""The metrics of a profile, and how a whole profile is measured."""
