@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from dq_checks.dagster import (
         Alert,
         ChecksComponent,
+        PostgresResource,
         build_alert_sensor,
         build_asset_checks,
         build_checks_job,
@@ -33,6 +34,7 @@ __all__ = [
     "ConfigError",
     "DatabaseError",
     "DqChecksError",
+    "PostgresResource",
     "Profile",
     "Report",
     "Result",

@@ -1,8 +1,7 @@
 """Running checks without Dagster."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime, timezone
 from functools import cache
@@ -12,8 +11,8 @@ from dateutil.parser import isoparse
 
 from dq_checks.config import Check, ConfigSource, Settings, load_suite
 from dq_checks.engines import Engine, Location
-from dq_checks.engines.duckdb import LOCK_WAIT_SECONDS, Connection, DuckDB
-from dq_checks.engines.files import is_data, open_data
+from dq_checks.engines.duckdb import LOCK_WAIT_SECONDS
+from dq_checks.engines.opening import connect
 from dq_checks.errors import UsageError
 from dq_checks.planner import Planner
 from dq_checks.results import Report
@@ -39,7 +38,8 @@ def run_checks(
 
     Args:
         config: A file, a folder, a dict or a `Config`, or a list of those.
-        database: A DuckDB file or connection; a Parquet or CSV file, or a folder of them; or a mapping of
+        database: A DuckDB file or connection; a PostgreSQL URL or connection; a SparkSession;
+            a Parquet or CSV file, or a folder of them; or a mapping of
             asset keys to such files or to DataFrames.
         schema: The schema of assets whose key has a single part.
         now: The time of the run, in UTC unless it has a zone. By default, the clock's.
@@ -72,28 +72,6 @@ def asset_keys(engine: Engine, schema: str | None, pattern: str = "") -> list[st
     """Every table as an asset key. Those of the default schema go without it, unless the pattern has one."""
     default = None if "/" in pattern else schema or engine.default_schema()
     return [found.table if found.schema == default else f"{found.schema}/{found.table}" for found in engine.tables()]
-
-
-@contextmanager
-def connect(
-    database: Any, lock_wait: float = LOCK_WAIT_SECONDS, query_timeout: float | None = None
-) -> Iterator[Engine]:
-    if isinstance(database, Engine):
-        yield database
-        return
-    if isinstance(database, Connection):
-        opening = DuckDB.borrow(database)
-    elif is_data(database):
-        opening = open_data(database)
-    elif isinstance(database, str | os.PathLike):
-        opening = DuckDB.open(os.fspath(database), lock_wait=lock_wait)
-    else:
-        raise UsageError(
-            f"a database is a path, a connection or a mapping of assets to data, not {type(database).__name__}"
-        )
-    with opening as engine:
-        engine.query_timeout = query_timeout
-        yield engine
 
 
 def instant(now: datetime | str | None) -> datetime:

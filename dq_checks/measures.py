@@ -78,16 +78,6 @@ def total(counts: Sql, where: Sql = TRUE) -> Sql:
     return Sql("coalesce(", aggregate("sum", counts, where), ", 0)", type=BIGINT, sensitive=False)
 
 
-def ratio(numerator: Sql, denominator: Sql) -> Sql:
-    """The float nearest to an exact number divided by a count, or NULL if the count is 0."""
-    if not numerator.type.scale:
-        return sql("(CAST({} AS DOUBLE) / nullif({}, 0))", numerator, denominator, type=DOUBLE)
-    # As a float, 0.6 / 3 is not 0.2, but 6 / 30 is.
-    unit = Sql(f"1e{numerator.type.scale}")
-    template = "(round(CAST({0} AS DOUBLE) * {2}) / (nullif({1}, 0) * {2}))"
-    return sql(template, numerator, denominator, unit, type=DOUBLE)
-
-
 def deviation(value: Sql, dialect: Dialect) -> Sql:
     """The sample standard deviation. It is NaN if a value is not finite, where DuckDB would raise an error."""
     finite = dialect.is_finite(value) if value.type.is_float else TRUE
@@ -110,7 +100,7 @@ def quantile(value: Sql, fraction: Decimal, dialect: Dialect, among: Sequence[De
         return found
     # The true value has no more decimals than this, so rounding removes the error of interpolating.
     decimals = value.type.scale + len(f"{fraction:f}".partition(".")[2])
-    return sql("round({}, {})", found, decimals, type=DOUBLE)
+    return dialect.rounded(found, decimals)
 
 
 PARTITION = Sql("dq_partition")
@@ -121,6 +111,7 @@ PARTITION = Sql("dq_partition")
 class Partitioned:
     size: int
     table: Sql
+    dialect: Dialect
 
 
 class PerPartition(list[Any]):
@@ -162,7 +153,7 @@ class Rows:
     def _with_empty_partitions(self, groups: "Rows", values: Sequence["Named"]) -> "Rows":
         """Without keys an aggregate has a value even on no rows, but GROUP BY makes no group of them."""
         assert self.partitioned
-        nothing = Rows(self.partitioned.table, FALSE)
+        nothing, dialect = Rows(self.partitioned.table, FALSE), self.partitioned.dialect
 
         def on_nothing(call: Aggregate) -> Sql:
             if call.function == "custom":
@@ -172,7 +163,7 @@ class Rows:
                 if call.function in ("count", "distinct")
                 else NULL
                 if call.type is UNKNOWN
-                else Sql(f"CAST(NULL AS {call.type.name})")
+                else dialect.cast(NULL, call.type)
             )
 
         template = "CASE WHEN dq_rows.dq_partition IS NULL THEN {} ELSE {} END AS {}"
@@ -248,6 +239,10 @@ def conflict(varying: Sequence[Sql], over: Callable[[Sql], Sql] = lambda call: c
     return any_of(*differences) if varying else sql("({} > 1)", over(count()))
 
 
+class SameValue(Sql):
+    """Equality in which NULL equals NULL."""
+
+
 class Conflicts(Sql):
     """A source with one row for each key that has a `conflict`: its `key_columns`, `OCCURRENCES` and `examples`."""
 
@@ -270,7 +265,7 @@ class Conflicts(Sql):
     def include(self, keys: Sequence[Sql]) -> Sql:
         """Whether a row's keys are among these, NULL being equal to NULL."""
         pairs = zip(key_columns(self.keys), keys, strict=True)
-        matches = all_of(*(sql("({} IS NOT DISTINCT FROM {})", column, key) for column, key in pairs))
+        matches = all_of(*(SameValue("(", column, " IS NOT DISTINCT FROM ", key, ")") for column, key in pairs))
         return sql("EXISTS ({})", Rows(self, matches).select(Sql("1")))
 
 

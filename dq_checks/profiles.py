@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from dq_checks.api import asset_keys, connect, run_checks
+from dq_checks.api import asset_keys, run_checks
 from dq_checks.config import ConfigSource
+from dq_checks.engines.opening import connect
 from dq_checks.errors import UsageError
 
 if TYPE_CHECKING:

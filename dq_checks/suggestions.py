@@ -9,9 +9,10 @@ from typing import Any
 
 import yaml
 
-from dq_checks.api import asset_keys, connect, instant, run_checks
+from dq_checks.api import asset_keys, instant, run_checks
 from dq_checks.config.templates import has_jinja
 from dq_checks.engines import Engine, Location
+from dq_checks.engines.opening import connect
 from dq_checks.profiles import profile
 
 Metrics = Mapping[str, Any]

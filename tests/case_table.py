@@ -5,6 +5,7 @@ cases under any other key. A case has `rows` and the expected fields of the resu
 setup's `columns` and add to its `arguments`; `other` holds the rows of the asset `other`.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import yaml
 
 NOW = "2024-03-15T15:00:00Z"
 REQUIRED_CASES = {"passing", "failing", "nulls", "empty"}
+UNSUPPORTED = defaultdict(dict, yaml.safe_load((Path(__file__).parent / "unsupported.yml").read_text()))
 _IMPLIED = {"passing": {"status": "pass"}, "failing": {"status": "fail"}}
 
 
@@ -25,6 +27,15 @@ class Case:
 
     def __str__(self):
         return f"{self.kind}-{self.title}"
+
+    def expected_on(self, dialect):
+        """Each engine has its own names for types."""
+        is_type_name = self.kind.endswith(("_type", "_type_list", "schema_to_match")) and dialect != "duckdb"
+        return {
+            key: value
+            for key, value in self.expected.items()
+            if not (is_type_name and key in ("observed", "sample", "message"))
+        }
 
     def config(self, name="t", other="other"):
         arguments = {key: other if value == "other" else value for key, value in self.arguments.items()}

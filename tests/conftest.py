@@ -9,6 +9,8 @@ from dq_checks.expectations import KINDS
 
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 
+pytest_plugins = ["warehouses"]
+
 NOW = "2024-03-15T15:00:00Z"
 
 

@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 import pytest
-from case_table import CASES, NOW, REQUIRED_CASES, select_rows
+from case_table import CASES, NOW, REQUIRED_CASES, UNSUPPORTED, select_rows
 
 from dq_checks import run_checks
 from dq_checks.expectations import FAMILIES, KINDS, find_kind
@@ -12,16 +12,19 @@ def comparable(value):
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
-def test_case(case, db):
+def test_case(case, warehouse):
     for name, (columns, rows) in case.tables.items():
-        db.execute(f"create table {name} as {select_rows(columns, rows)}")
+        warehouse.create(name, select_rows(columns, rows, warehouse.dialect))
 
-    (result,) = run_checks(case.config(), db, now=NOW).results
+    (result,) = run_checks(case.config(), warehouse.database, now=NOW).results
 
-    assert {field: comparable(getattr(result, field)) for field in case.expected} == case.expected, result.message
+    if str(case) in UNSUPPORTED[warehouse.dialect] and result.status == "error":
+        assert "is not supported on" in result.message
+        return
+    expected = case.expected_on(warehouse.dialect)
+    assert {field: comparable(getattr(result, field)) for field in expected} == expected, result.message
     if result.sql:
-        pasted = db.execute(result.sql).fetchall()
-        assert len(pasted) >= len(result.sample)
+        assert len(warehouse.rows(result.sql)) >= len(result.sample)
         assert result.sample or not (result.rows_failed or result.groups_failed)
 
 

@@ -9,7 +9,7 @@ from case_table import CASES, NOW, select_rows
 from dq_checks.api import instant
 from dq_checks.config import load_suite
 from dq_checks.engines import Location
-from dq_checks.engines.duckdb import DuckDB
+from dq_checks.engines.opening import connect
 from dq_checks.partitions import Partition, Window
 from dq_checks.planner import Planner
 from dq_checks.runner import run
@@ -19,7 +19,7 @@ FIELDS = ("status", "failures", "rows_evaluated", "rows_failed", "rows_skipped",
 
 def in_partitions(db, config, partitions, partitioned=("t",)):
     suite = load_suite(config)
-    with DuckDB.borrow(db) as engine:
+    with connect(db) as engine:
         planner = Planner(engine)
         catalog = suite.catalog(
             engine, Location.of_key, instant(NOW), lambda key: {"": "part"} if key in partitioned else None
@@ -47,13 +47,14 @@ def summary(results):
 @pytest.mark.parametrize(
     "case", [case for case in CASES if case.title in ("passing", "failing", "nulls") or "group" in case.title], ids=str
 )
-def test_every_kind_gives_each_partition_its_own_verdict(case, db):
+def test_every_kind_gives_each_partition_its_own_verdict(case, warehouse):
+    db = warehouse.database
     for name, (columns, rows) in case.tables.items():
         parts = [
-            f"select *, '{key}' part from ({select_rows(columns, own)}) q"
+            f"select *, '{key}' part from ({select_rows(columns, own, warehouse.dialect)}) q"
             for key, own in (("a", rows), ("c", rows[:1]), ("z", rows))
         ]
-        db.execute(f"create table {name} as {' union all '.join(parts)}")
+        warehouse.create(name, " union all ".join(parts))
     partitions = static("a", "b", "c")
     for partitioned in (("t",), ("t", "other")) if "other" in case.tables else [("t",)]:
         alone = [in_partitions(db, case.config(), [partition], partitioned)[0][0] for partition in partitions]

@@ -24,7 +24,7 @@ def sliced(table: TableName, values: Mapping[str, Sql], partitions: Sequence[Par
     if len(partitions) == 1:
         return rows
     source = sql("({}) AS {}", rows.select(Sql("*"), sql("{} AS {}", position, PARTITION)), table.alias)
-    return Rows(source, partitioned=Partitioned(len(partitions), table))
+    return Rows(source, partitioned=Partitioned(len(partitions), table, dialect))
 
 
 def lookup(values: Sequence[Sql]) -> Sql:

@@ -20,7 +20,10 @@ from dq_checks.results import Report
 
 Configs = Annotated[list[Path], typer.Argument(metavar="CONFIG...", help="YAML files, or folders of them.")]
 Database = Annotated[
-    str, typer.Option(metavar="PATH", help="A DuckDB file, a Parquet or CSV file, or a folder of those.")
+    str,
+    typer.Option(
+        metavar="PATH_OR_URL", help="A DuckDB file, a postgresql:// URL, a Parquet or CSV file, or a folder of those."
+    ),
 ]
 Schema = Annotated[str | None, typer.Option(help="The schema of assets whose key has a single part.")]
 Now = Annotated[str | None, typer.Option(metavar="ISO", help="The time of the run, in place of the clock's.")]

@@ -29,6 +29,7 @@ def build_asset_checks(
     assets: Iterable[AnyAsset],
     *,
     storage: str | None = None,
+    resources: Mapping[str, Any] | None = None,
     defaults: Mapping[str, Any] | None = None,
     hide_values: bool = False,
     skip_unsupported: bool = False,
@@ -48,7 +49,8 @@ def build_asset_checks(
     Args:
         config: A file, a folder, a dict or a `Config`, or a list of those.
         assets: The assets that the config names, and any that lie between them.
-        storage: The key of a `DuckDBResource` to read through, in place of each asset's IO manager.
+        storage: The key of a resource to read through, in place of each asset's IO manager.
+        resources: Those of the Definitions, if a check across two engines is to be refused at load.
         defaults: Options for every check that they apply to.
         hide_values: Treat every column as sensitive.
         skip_unsupported: Leave out, and list, unknown tests, unknown macros and tests with a `fail_calc`.
@@ -78,6 +80,7 @@ def build_asset_checks(
         logging.getLogger("dq_checks").warning("Not run by dq_checks:\n%s", "\n".join(map(str, suite.not_run)))
     steps = plan_steps(suite.checks, known, block_outside_op_only)
     execution = Execution(Storage(suite, known, storage, lock_wait, query_timeout), load, now)
+    execution.storage.refuse_checks_across_engines(resources or {})
     op_settings = {"op_tags": op_tags, "pool": pool, "retry_policy": retry_policy}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", dg.PreviewWarning)  # about partitioned checks, which users did not choose

@@ -1,11 +1,12 @@
 """Finds the database and the table of an asset through the resource that stores it."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 
@@ -13,9 +14,11 @@ from dq_checks.binding import Catalog
 from dq_checks.config import Suite
 from dq_checks.dagster import partitions, private
 from dq_checks.dagster.assets import KnownAsset
-from dq_checks.engines import Location
+from dq_checks.dagster.resources import duckdb_path, engine_of, opening
+from dq_checks.engines import Engine, Location
 from dq_checks.engines.duckdb import DuckDB
-from dq_checks.errors import CheckError, DatabaseError
+from dq_checks.engines.opening import connect
+from dq_checks.errors import CheckError, ConfigError, DatabaseError
 
 
 @dataclass(frozen=True)
@@ -40,31 +43,66 @@ class Storage:
             if definition and resource in definition.resource_defs
         }
 
+    def refuse_checks_across_engines(self, resources: Mapping[str, Any]) -> None:
+        """Resources are usually bound later, so at load this can judge only those that are given or on the assets."""
+
+        def engine(key: str) -> str | None:
+            resource = self.resource_key(key)
+            return engine_of(resources.get(resource) or self.own_resources([key]).get(resource))
+
+        problems = [
+            check.place.saying(
+                f"'{check.name}' spans engines: {check.asset} is on {engine(check.asset)}, {other} on {engine(other)}"
+            )
+            for check in self.suite.checks
+            for other in check.others
+            if engine(check.asset) and engine(other) not in (None, engine(check.asset))
+        ]
+        if problems:
+            raise ConfigError(problems)
+
     @contextmanager
     def connect(self, context: dg.AssetCheckExecutionContext, key: str, now: datetime) -> Iterator[Catalog]:
         """The tables, as checks on the asset `key` see them."""
-        path = self.database(context, key)
-        settings = private.resource_config(context, self.resource_key(key))["connection_config"]
-        with DuckDB.open(path, settings, self.lock_wait) as engine:
-            engine.query_timeout = self.query_timeout
-            locate = Connected(self, context, engine, {path: None}).locate
+        resource = self.resource_key(key)
+        config = private.resource_config(context, resource)
+        with ExitStack() as stack:
+            if path := duckdb_path(config):
+                engine: Engine = stack.enter_context(DuckDB.open(path, config["connection_config"], self.lock_wait))
+            else:
+                engine = stack.enter_context(connect(self._database(context, key, stack), self.lock_wait))
+            engine.query_timeout = self.query_timeout or engine.query_timeout
+            locate = Connected(self, context, engine, {self.identity(context, key): None}).locate
             yield self.suite.catalog(engine, locate, now, partial(self._partition_by, key))
+
+    def _database(self, context: dg.AssetCheckExecutionContext, key: str, stack: ExitStack) -> Any:
+        resource = self.resource_key(key)
+        try:
+            found = opening(getattr(context.resources, resource))
+            database = stack.enter_context(found) if found else None
+        except Exception as error:  # its message is left out, because it may hold a password
+            raise CheckError(
+                f"the resource '{resource}' raised {type(error).__name__} when asked for a connection"
+            ) from None
+        if database is None:
+            raise CheckError(
+                f"{key} is stored through the resource '{resource}', which gives no supported database; "
+                "name one with storage= on the factory, or 'storage:' on the asset"
+            )
+        return database
+
+    def identity(self, context: dg.AssetCheckExecutionContext, key: str) -> tuple[str, str]:
+        """Equal for two assets that one connection can read."""
+        resource = self.resource_key(key)
+        if path := duckdb_path(private.resource_config(context, resource)):
+            return "file", path
+        url = getattr(getattr(context.resources, resource), "url", None)
+        return ("url", url) if isinstance(url, str) else ("resource", resource)
 
     def _partition_by(self, checked: str, key: str) -> Mapping[str, str] | None:
         ours, theirs = self.assets[checked], self.assets[key]
         is_alike = partitions.line_up(ours.spec.partitions_def, theirs.spec.partitions_def)
         return partitions.expressions(self.suite, key, theirs) if is_alike else None
-
-    def database(self, context: dg.AssetCheckExecutionContext, key: str) -> str:
-        resource = self.resource_key(key)
-        config = private.resource_config(context, resource)
-        if not {"database", "connection_config"} <= config.keys():
-            raise CheckError(
-                f"{key} is stored through the resource '{resource}', which is not a DuckDB IO manager or "
-                "resource; name one with storage= on the factory, or 'storage:' on the asset"
-            )
-        path = str(config["database"])
-        return str(Path(path).resolve()) if Path(path).is_file() else path
 
     def location(self, context: dg.AssetCheckExecutionContext, key: str) -> Location:
         resource, spec = self.resource_key(key), self.assets[key].spec
@@ -82,17 +120,21 @@ class Storage:
 class Connected:
     storage: Storage
     context: dg.AssetCheckExecutionContext
-    engine: DuckDB
-    databases: dict[str, str | None]
-    """The name under which each file is open."""
+    engine: Engine
+    databases: dict[tuple[str, str], str | None]
+    """The name under which each is open."""
 
     def locate(self, key: str) -> Location:
-        path = self.storage.database(self.context, key)
-        if path not in self.databases:
+        identity = kind, path = self.storage.identity(self.context, key)
+        if identity not in self.databases:
+            if kind != "file" or not isinstance(self.engine, DuckDB):
+                raise CheckError(
+                    f"{key} is in another database, through the resource '{self.storage.resource_key(key)}'"
+                )
             name = f"{Path(path).stem}_{len(self.databases)}"
             try:
                 self.engine.attach(path, name, self.storage.lock_wait)
             except DatabaseError as error:
                 raise CheckError(str(error)) from None
-            self.databases[path] = name
-        return replace(self.storage.location(self.context, key), database=self.databases[path])
+            self.databases[identity] = name
+        return replace(self.storage.location(self.context, key), database=self.databases[identity])

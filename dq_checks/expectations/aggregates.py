@@ -8,7 +8,7 @@ from dq_checks.binding import Table
 from dq_checks.expectations.base import READS_ROWS, ColumnExpectation, Expectation
 from dq_checks.expectations.bounds import Bounded, Range, are_equal
 from dq_checks.expectations.keys import spoken
-from dq_checks.measures import aggregate, count, deviation, only_where, quantile, ratio
+from dq_checks.measures import aggregate, count, deviation, only_where, quantile
 from dq_checks.options import Bound, ColumnRefs, Share
 from dq_checks.rules import AggregateRule, Claim
 from dq_checks.sql import DOUBLE, FALSE, Sql, all_of, is_null, joined, negated, sql
@@ -17,7 +17,7 @@ from dq_checks.sql.values import is_value
 
 def ratio_rule(table: Table, range: Range, numerator: Sql, denominator: Sql, missing: Sql = FALSE) -> AggregateRule:
     holds = range.contains_ratio(table, numerator, denominator)
-    return AggregateRule(table, ratio(numerator, denominator), holds, missing)
+    return AggregateRule(table, table.dialect.ratio(numerator, denominator), holds, missing)
 
 
 class AggregateBetween(Bounded, ColumnExpectation):

@@ -67,7 +67,7 @@ class Range:
 
     def contains(self, table: Table, value: Sql, like: Sql | None = None, computed: bool = False) -> Sql:
         """Bounds take the precision of `like`. A `computed` float is allowed its rounding error."""
-        conditions = [negated(is_nan(table, value))]
+        conditions = self._not_nan(table, value)
         for comparison, bound in self._limits(table, like or value):
             within = Sql("(", value, comparison, bound, ")")
             if computed and value.type.is_float:
@@ -79,7 +79,14 @@ class Range:
     def contains_ratio(self, table: Table, numerator: Sql, denominator: Sql) -> Sql:
         """Exact, because nothing is divided."""
         limits = self._limits(table, numerator)
-        return all_of(*(Sql("(", numerator, sign, bound, " * ", denominator, ")") for sign, bound in limits))
+        return all_of(
+            *self._not_nan(table, numerator),
+            *(Sql("(", numerator, sign, bound, " * ", denominator, ")") for sign, bound in limits),
+        )
+
+    def _not_nan(self, table: Table, value: Sql) -> list[Sql]:
+        """Every engine puts NaN above all numbers, so a number as the upper bound rules it out already."""
+        return [] if self.high and parse_number(self.high) is not None else [negated(is_nan(table, value))]
 
     def _limits(self, table: Table, like: Sql) -> list[tuple[str, Sql]]:
         or_equal = "" if self.strictly else "="
@@ -93,7 +100,7 @@ def undecided(value: Sql, condition: Sql) -> Sql:
 
 
 def is_nan(table: Table, value: Sql) -> Sql:
-    return table.dialect.is_nan(value) if value.type.is_float else FALSE
+    return table.dialect.is_nan(value) if value.type.is_float or value.type.holds_nan else FALSE
 
 
 def nearly_equal(left: Sql, right: Sql) -> Sql:

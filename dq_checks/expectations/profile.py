@@ -9,7 +9,7 @@ from dq_checks.binding import Table
 from dq_checks.errors import CheckError
 from dq_checks.expectations.base import READS_ROWS, Expectation
 from dq_checks.expectations.bounds import Range
-from dq_checks.measures import Named, count, ratio
+from dq_checks.measures import Named, count
 from dq_checks.options import Bound, ColumnRef, Options
 from dq_checks.profiling.metrics import (
     COLUMN_METRICS,
@@ -89,7 +89,7 @@ class Metric(Expectation, names=["metric"]):
                 range.contains_ratio(table, value, whole) if whole else range.contains(table, value, computed=computed)
             )
             conditions.append(negated(sql("({})", within)) if name == "ne" else within)
-        return AggregateRule(table, ratio(value, whole) if whole else value, all_of(*conditions))
+        return AggregateRule(table, table.dialect.ratio(value, whole) if whole else value, all_of(*conditions))
 
     def _from_the_catalog(self, table: Table, column: Sql) -> Settled:
         actual = {

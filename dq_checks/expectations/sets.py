@@ -127,11 +127,11 @@ class ContainsSet(WithSet, Counting, names=["expect_column_distinct_values_to_co
 
     def _members(self, table: Table, value: Sql) -> Sql:
         """A member that the column cannot hold is kept as text, so that it can be reported as missing."""
-        rows = []
+        rows, nothing, no_text = [], table.dialect.cast(NULL, value.type), table.dialect.cast(NULL, TEXT)
         for text in dict.fromkeys(self.value_set):
             member = NULL if text is None else table.member(text, value, self.quote_values)
-            impossible = NULL if member else table.member(str(text), Sql(value, type=TEXT))
-            rows.append(sql("({}, {})", member or NULL, impossible or NULL))
+            impossible = None if member else table.member(str(text), Sql(value, type=TEXT))
+            rows.append(sql("({}, {})", member if member and member != NULL else nothing, impossible or no_text))
         return sql("(VALUES {}) AS dq_members(dq_member, dq_impossible)", joined(rows))
 
 

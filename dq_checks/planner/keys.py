@@ -8,6 +8,7 @@ from math import prod
 from dq_checks.engines import Strategy
 from dq_checks.errors import CheckError
 from dq_checks.measures import (
+    OCCURRENCES,
     Aggregate,
     Conflicts,
     HasParent,
@@ -18,6 +19,7 @@ from dq_checks.measures import (
     distinct_count,
     key_columns,
     subquery,
+    total,
 )
 from dq_checks.planner.scans import isolating, one_row, own_filters, shared_scan
 from dq_checks.planner.session import Session, Values
@@ -55,10 +57,10 @@ def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], sess
 def _are_unique(
     rows: Rows, keys: Sequence[Sql], strategies: frozenset[Strategy], session: Session, serves: Sequence[Measure]
 ) -> bool:
-    packed, size = _packed(rows, keys, session, serves)
+    packed, size = _packed(rows, keys, session, serves) if Strategy.KEY_BITMAPS in strategies else (None, 0)
     if Strategy.ASCENDING_KEYS in strategies and _ascend(rows, [packed] if packed else keys, session, serves):
         return True
-    if Strategy.KEY_BITMAPS not in strategies or not packed or size > MOST_BITS:
+    if not packed or size > MOST_BITS:
         return False
     query = rows.select(sql("bit_count(bitstring_agg({}, 0, {})) = count(*)", packed, size - 1))
     return session.fetch(Strategy.KEY_BITMAPS, query, serves)[0][0] is True
@@ -97,9 +99,10 @@ def _repeats_among_first_rows(source: Conflicts, session: Session) -> int | None
     keys = source.keys
     if not all(isinstance(key, Column) and key.type.family is not Family.OTHER for key in keys):
         return None
-    first = subquery(sql("{} LIMIT 10000", source.rows.select(sql("hash({}) AS dq_hash", joined(keys)))))
+    first = subquery(sql("{} LIMIT 10000", source.rows.select(*(column.definition for column in key_columns(keys)))))
+    query = first.grouped(key_columns(keys), OCCURRENCES).select(sql("{} - count(*)", total(OCCURRENCES)))
     try:
-        return int(session.fetch("survey", first.select(Sql("count(*) - count(DISTINCT dq_hash)")), [])[0][0])
+        return int(session.fetch("survey", query, [])[0][0])
     except CheckError:
         return None
 

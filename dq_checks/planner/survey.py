@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dq_checks.engines import Strategy
 from dq_checks.errors import CheckError
 from dq_checks.measures import Measure, Rows, aggregate, count, subquery
 from dq_checks.planner.session import Session
-from dq_checks.sql import Column, Family, Sql, TableName, joined, sql
+from dq_checks.sql import Column, Sql, TableName, joined, sql
 
 _GLANCE_ROWS = 10_000
 _FEW_VALUES = 0.2
 """The share of distinct values below which grouping pays."""
-_UNLIKE_IN_SOME_COLLATION = "Aa\u0301"
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,11 @@ class Glance:
 
 
 def has_at_least(rows: int, table: TableName, session: Session) -> bool:
-    first = Rows(table) if table.cost == "stored" else subquery(sql("SELECT 1 AS one FROM {} LIMIT {}", table, rows))
+    first = (
+        Rows(table)
+        if table.cost == "stored" and Strategy.OWN_FILTERS in session.engine.strategies
+        else subquery(sql("SELECT 1 AS one FROM {} LIMIT {}", table, rows))
+    )
     try:
         return bool(session.fetch("survey", first.select(count()), [])[0][0] >= rows)
     except CheckError:
@@ -32,12 +36,8 @@ def has_at_least(rows: int, table: TableName, session: Session) -> bool:
 def glance(table: TableName, columns: Sequence[Column], session: Session) -> dict[Column, Glance]:
     """From the first rows. If they repeat only because the table is sorted, grouping still pays."""
     first = subquery(sql("SELECT {} FROM {} LIMIT {}", joined(columns), table, _GLANCE_ROWS))
-    probe = session.engine.dialect.string(_UNLIKE_IN_SOME_COLLATION)
-    values: list[Sql] = [count()]
-    for column in columns:
-        is_text = column.type.family is Family.TEXT
-        exact = sql("hash(coalesce({0}, min({1}))) = hash(encode({0}))", probe, column) if is_text else Sql("TRUE")
-        values += [sql("approx_count_distinct({})", column), exact]
+    dialect = session.engine.dialect
+    values = [count(), *(look(c) for c in columns for look in (dialect.rough_distinct_count, dialect.groups_exactly))]
     try:
         ((rows, *found),) = session.fetch("survey", first.select(*values), [])
     except CheckError:

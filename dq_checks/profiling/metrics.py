@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from dq_checks.measures import aggregate, count, deviation, distinct_count, only_where, quantile, ratio
+from dq_checks.measures import aggregate, count, deviation, distinct_count, only_where, quantile
 from dq_checks.sql import DOUBLE, FALSE, Dialect, Family, Sql, all_of, is_null, negated, sql
 
 QUANTILES = {f"p{percent}": Decimal(percent) / 100 for percent in (5, 25, 50, 75, 95)}
@@ -77,7 +77,7 @@ def column_metrics(column: Sql, dialect: Dialect, summarized: Sql, all_quantiles
 def _statistics(value: Sql, dialect: Dialect) -> dict[str, Sql]:
     is_summable = value.type.is_exact and "HUGE" not in value.type.name
     mean = (
-        ratio(aggregate("sum", value), count(negated(is_null(value))))
+        dialect.ratio(aggregate("sum", value), count(negated(is_null(value))))
         if is_summable
         else aggregate("avg", dialect.cast(value, DOUBLE))
     )

@@ -61,7 +61,9 @@ def _column(table: Table, column: Column) -> Measuring:
         "schema_type": column.type.name,
         "sensitive": column.sensitive,
     }
-    metrics |= {name: None if value is HIDDEN else value for name, value in zip(wanted, found, strict=True)}
+    metrics |= {
+        name: None if value is HIDDEN or value != value else value for name, value in zip(wanted, found, strict=True)
+    }
     if isinstance(metrics.get("sum"), str):
         metrics["sum"] = int(metrics["sum"])
     if "duplicates" in metrics:

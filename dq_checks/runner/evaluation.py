@@ -144,7 +144,7 @@ class Evaluation:
     def _pasteable(self, evidence: Listing) -> str:
         dialect, zone = self._catalog.engine.dialect, self.check.options.timezone
         query = evidence.query(dialect)
-        text = self.check.without_secrets(without_secret_literals(query))
+        text = self.check.without_secrets(without_secret_literals(dialect.finished(query)))
         if zone != "UTC" or (query.has(Fragment) and (self._has_zoned_times or "TIMESTAMPTZ" in text)):
             return f"{dialect.set_timezone(zone).text};\n{text}"
         return text

@@ -41,6 +41,29 @@ class Dialect:
     def is_finite(self, value: Sql) -> Sql:
         return sql("isfinite({})", value)
 
+    def ratio(self, numerator: Sql, denominator: Sql) -> Sql:
+        """The float nearest to an exact number divided by a count, or NULL if the count is 0."""
+        if not numerator.type.scale:
+            return sql("({} / nullif({}, 0))", self.cast(numerator, DOUBLE), denominator, type=DOUBLE)
+        # As a float, 0.6 / 3 is not 0.2, but 6 / 30 is.
+        unit = Sql(f"1e{numerator.type.scale}")
+        return sql(
+            "(round({0} * {2}) / (nullif({1}, 0) * {2}))", self.cast(numerator, DOUBLE), denominator, unit, type=DOUBLE
+        )
+
+    def rough_distinct_count(self, column: Sql) -> Sql:
+        return sql("approx_count_distinct({})", column)
+
+    def groups_exactly(self, column: Sql) -> Sql:
+        """An aggregate that is false if GROUP BY could merge values that can be told apart, as under a collation."""
+        if column.type.family is not Family.TEXT:
+            return Sql("TRUE")
+        return sql("hash(coalesce({0}, min({1}))) = hash(encode({0}))", self.string("Aa\u0301"), column)
+
+    def finished(self, query: Sql) -> Sql:
+        """A last look at a whole query, for nodes that are made without a dialect."""
+        return query
+
     def rounded(self, value: Sql, decimals: int) -> Sql:
         # A single-precision number would otherwise round to a value that no double has.
         operand = self.cast(value, DOUBLE) if value.type.is_float else value

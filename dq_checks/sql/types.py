@@ -28,6 +28,8 @@ class DataType:
     scale: int = 0
     labels: frozenset[str] = frozenset()
     """The members of an enum."""
+    holds_nan: bool = False
+    """For an exact type that has a NaN all the same."""
 
     @property
     def is_exact(self) -> bool:

@@ -1,0 +1,77 @@
+"""A regex means what it means to RE2, which DuckDB uses. Other engines get it respelled."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from dq_checks.errors import CheckError
+
+_LEADING_FLAGS = re.compile(r"\(\?([ims]+)\)")
+_TOKEN = re.compile(
+    r"\\Q.*?(?:\\E|\Z)|\\x\{\w+\}|\\x\w\w|\\[pP](?:\{[^}]*\}|.)|\\.|\[:\^?\w+:\]|\(\?P?<\w+>|\(\?[ims-]+[:)]|\[\^?\]?|.",
+    re.DOTALL,
+)
+_CLASSES = {
+    r"\d": "0-9",
+    r"\w": "0-9A-Za-z_",
+    r"\s": r" \t\n\f\r",
+    "[:digit:]": "0-9",
+    "[:word:]": "0-9A-Za-z_",
+    "[:alpha:]": "A-Za-z",
+    "[:alnum:]": "0-9A-Za-z",
+    "[:upper:]": "A-Z",
+    "[:lower:]": "a-z",
+    "[:xdigit:]": "0-9A-Fa-f",
+    "[:space:]": r" \t\n\v\f\r",
+    "[:blank:]": r" \t",
+    "[:punct:]": r"!-/:-@\[-`{-~",
+}
+_WORD = "[0-9A-Za-z_]"
+_ANYWHERE = {
+    r"\b": f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))",
+    r"\B": f"(?:(?<={_WORD})(?={_WORD})|(?<!{_WORD})(?!{_WORD}))",
+}
+
+
+@dataclass(frozen=True)
+class Flavour:
+    engine: str
+    end_of_text: str
+    code_point: Callable[[int], str]
+    lacks: tuple[str, ...] = ()
+    """The beginnings of constructs that cannot be made to mean the same."""
+
+
+def respelled(regex: str, flags: str, flavour: Flavour) -> tuple[str, bool]:
+    """A pattern that needs no flag but the one for case, and whether it needs that."""
+    if leading := _LEADING_FLAGS.match(regex):
+        regex, flags = regex[leading.end() :], flags + leading[1]
+    outside: Mapping[str, str] = _ANYWHERE | {
+        ".": r"(?:[^\n]|\n)" if "s" in flags else r"[^\n]",
+        "^": r"(?<![^\n])" if "m" in flags else "^",
+        "$": r"(?![^\n])" if "m" in flags else flavour.end_of_text,
+        r"\z": flavour.end_of_text,
+    }
+    parts: list[str] = []
+    in_class = False
+    for token in _TOKEN.findall(regex):
+        if token.startswith(flavour.lacks) or (token.startswith("(?") and not token.endswith(">") and not in_class):
+            raise CheckError(f"'{token}' in a regex is not supported on {flavour.engine}")
+        if token.startswith(r"\x") and len(token) > 2:
+            parts.append(flavour.code_point(int(token[2:].strip("{}"), 16)))
+        elif token.startswith(r"\Q"):
+            parts += [
+                letter if letter.isalnum() else flavour.code_point(ord(letter))
+                for letter in token[2:].removesuffix(r"\E")
+            ]
+        elif in_class:
+            in_class = not (token.endswith("]") and token[0] in "[]" and not token.startswith("[:"))
+            parts.append(
+                _CLASSES.get(token) or (f"\\{token}" if token[0] in "[&" and not token.startswith("[:") else token)
+            )
+        elif token.lower() in _CLASSES and token[0] == "\\":
+            parts.append(f"[{'^' * token[1].isupper()}{_CLASSES[token.lower()]}]")
+        else:
+            in_class = token[0] == "[" and not token.startswith("[:")
+            parts.append("(" if token.startswith("(?") else outside.get(token, token))
+    return "".join(parts), "i" in flags
