@@ -81,7 +81,7 @@ def total(counts: Sql, where: Sql = TRUE) -> Sql:
 def deviation(value: Sql, dialect: Dialect) -> Sql:
     """The sample standard deviation. It is NaN if a value is not finite, where DuckDB would raise an error."""
     finite = dialect.is_finite(value) if value.type.is_float else TRUE
-    found = Aggregate("stddev", sql("stddev_samp({})", only_where(finite, value), type=DOUBLE), value, finite)
+    found = Aggregate("stddev", sql("stddev_samp({})", dialect.cast(only_where(finite, value), DOUBLE), type=DOUBLE), value, finite)
     if finite == TRUE:
         return found
     nan = dialect.cast(dialect.string("NaN"), DOUBLE)
