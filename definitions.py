@@ -6,15 +6,17 @@ from pathlib import Path
 import dagster as dg
 from dagster_duckdb_pandas import DuckDBPandasIOManager
 
-from dq_checks import build_asset_checks
+from dq_checks import build_asset_checks, build_quarantine_assets
 from examples.flights import assets as flight_assets
 
 PROJECT = Path(__file__).parent
+CONFIG = PROJECT / "examples/flights/checks"
 HOME = Path(os.environ.get("DQ_DEMO_HOME", PROJECT / ".demo"))
 HOME.mkdir(exist_ok=True)
 
-assets = dg.load_assets_from_modules([flight_assets])
-checks = build_asset_checks(PROJECT / "examples/flights/checks", assets=assets)
+assets = list(dg.load_assets_from_modules([flight_assets]))
+assets += build_quarantine_assets(CONFIG, assets, max_rejected_share=0.05)
+checks = build_asset_checks(CONFIG, assets=assets)
 daily = dg.AssetSelection.groups("daily")
 flights_job = dg.define_asset_job("flights_job", dg.AssetSelection.all() - daily)
 daily_job = dg.define_asset_job("daily_job", daily)

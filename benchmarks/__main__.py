@@ -1,8 +1,8 @@
 import sys
 
-from benchmarks import backfill, in_dagster, kinds, on_postgres, profiling, scaling, suggestions, versus_soda
+from benchmarks import backfill, detector, in_dagster, kinds, on_postgres, profiling, scaling, suggestions, versus_soda
 
-MODULES = [versus_soda, on_postgres, scaling, in_dagster, backfill, profiling, suggestions, kinds]
+MODULES = [versus_soda, on_postgres, scaling, in_dagster, backfill, profiling, suggestions, detector, kinds]
 BENCHMARKS = {name: run for module in MODULES for name, run in module.BENCHMARKS.items()}
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

@@ -53,6 +53,8 @@ COLUMN_BY_FAMILY = {
     "recency": "l_shipdate",
 }
 SPECIAL = {
+    "change": {"metric": "row_count"},
+    "anomaly": {"metric": "row_count"},
     "metric": {"metric": "duplicates", "column_name": "l_orderkey", "eq": 0},
     "freshness": {"error_after": {"count": 1, "period": "day"}},
     "expression_is_true": {"expression": "l_tax >= 0"},

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         build_asset_checks,
         build_checks_job,
         build_checks_schedule,
+        build_quarantine_assets,
         require_upstream_checks,
         upstream_checks_passed,
     )
@@ -43,6 +44,7 @@ __all__ = [
     "build_asset_checks",
     "build_checks_job",
     "build_checks_schedule",
+    "build_quarantine_assets",
     "profile",
     "require_upstream_checks",
     "run_checks",

@@ -9,6 +9,7 @@ from typing import Any
 
 from dateutil.parser import isoparse
 
+from dq_checks.baseline import Baseline, history_from
 from dq_checks.config import Check, ConfigSource, Settings, load_suite
 from dq_checks.engines import Engine, Location
 from dq_checks.engines.duckdb import LOCK_WAIT_SECONDS
@@ -31,6 +32,7 @@ def run_checks(
     skip_unsupported: bool = False,
     dbt_vars: Mapping[str, Any] | None = None,
     dbt_target: str | None = None,
+    baseline: Baseline | Iterable[Baseline] = (),
     lock_wait: float = LOCK_WAIT_SECONDS,
     query_timeout: float | None = None,
 ) -> Report:
@@ -49,6 +51,7 @@ def run_checks(
         skip_unsupported: Leave out, and list, unknown tests, unknown macros and tests with a `fail_calc`.
         dbt_vars: Values for `var()`, over those of dbt_project.yml.
         dbt_target: The name of dbt's target, if not the profile's default.
+        baseline: Earlier reports, their JSON files or folders of those, for the checks that learn from history.
         lock_wait: Seconds to wait for a DuckDB file that another process is writing.
         query_timeout: Seconds after which a query is stopped, and its checks are errors.
 
@@ -63,8 +66,14 @@ def run_checks(
         settings = Settings(defaults, hide_values, skip_unsupported, dbt_vars, dbt_target, schema, instant(now))
         suite = load_suite(config, replace(settings, list_assets=lambda pattern: asset_keys(engine(), schema, pattern)))
         checks = suite.selected([select] if isinstance(select, str) else select)
+        history = history_from(baseline, settings.now)
         planner: Planner[Check] = Planner(engine())
-        results = run(checks, suite.catalog(engine(), lambda key: Location.of_key(key, schema), settings.now), planner)
+        results = run(
+            checks,
+            suite.catalog(engine(), lambda key: Location.of_key(key, schema), settings.now),
+            planner,
+            history=history,
+        )
     return Report(results, suite.not_run, queries_of(planner))
 
 

@@ -5,7 +5,7 @@ measure can write its own plain query, and keeps the structure that a planner ne
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -81,7 +81,9 @@ def total(counts: Sql, where: Sql = TRUE) -> Sql:
 def deviation(value: Sql, dialect: Dialect) -> Sql:
     """The sample standard deviation. It is NaN if a value is not finite, where DuckDB would raise an error."""
     finite = dialect.is_finite(value) if value.type.is_float else TRUE
-    found = Aggregate("stddev", sql("stddev_samp({})", dialect.cast(only_where(finite, value), DOUBLE), type=DOUBLE), value, finite)
+    found = Aggregate(
+        "stddev", sql("stddev_samp({})", dialect.cast(only_where(finite, value), DOUBLE), type=DOUBLE), value, finite
+    )
     if finite == TRUE:
         return found
     nan = dialect.cast(dialect.string("NaN"), DOUBLE)
@@ -125,6 +127,8 @@ class Rows:
     source: Sql
     where: Sql = TRUE
     partitioned: Partitioned | None = None
+    added: tuple["Named", ...] = field(default=(), compare=False)
+    """The columns with which they were `extended`."""
 
     @property
     def outer_keys(self) -> list[Sql]:
@@ -180,14 +184,26 @@ class Rows:
 
     def extended(self, *values: "Named", alias: Sql | None = None) -> "Rows":
         """The same rows with more columns, which may hold window functions."""
-        return self.derived(self.select(Sql("*"), *(value.definition for value in values)), alias)
+        return replace(
+            self.derived(self.select(Sql("*"), *(value.definition for value in values)), alias), added=values
+        )
 
     def window(self, call: Sql, keys: Sequence[Sql] = (), order: Sequence[Sql] = (), frame: str = "") -> Sql:
-        keys = [*self.outer_keys, *keys]
+        return Window(call, [*self.outer_keys, *keys], order, frame)
+
+
+class Window(Sql):
+    def __init__(self, call: Sql, keys: Sequence[Sql], order: Sequence[Sql], frame: str) -> None:
         clauses = [sql("PARTITION BY {}", joined(keys))] if keys else []
         clauses += [sql("ORDER BY {}", joined(order))] if order else []
         clauses += [Sql(frame)] if frame else []
-        return sql("{} OVER ({})", call, joined(clauses, " "), type=call.type)
+        super().__init__(call, " OVER (", joined(clauses, " "), ")", type=call.type)
+        self._definition = call, keys, order, frame
+
+    def apart(self, condition: Sql) -> "Window":
+        """The same on the rows that meet a condition as if the others were not there."""
+        call, keys, order, frame = self._definition
+        return Window(call, [*keys, condition], order, frame)
 
 
 class Named(Sql):
@@ -310,6 +326,18 @@ class Fetch(Measure):
         query = sql("{} ORDER BY {}", rows.select(*columns), joined(order)) if order else rows.select(*columns)
         is_sensitive = any(column.sensitive for column in columns) if sensitive is None else sensitive
         return cls(rows, Sql(sql("{} LIMIT {}", query, limit), sensitive=is_sensitive))
+
+
+@dataclass(frozen=True)
+class Recall(Measure):
+    """Leaves a state for later runs. The runner answers it, with this run's point and the earlier ones."""
+
+    state: Any = field(default=None, compare=False)
+    of_the_table: bool = False
+
+    @classmethod
+    def leaving(cls, state: Any, of_the_table: bool = False) -> "Recall":
+        return cls(Rows(NULL), NULL, state, of_the_table)
 
 
 @dataclass(frozen=True)

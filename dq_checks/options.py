@@ -153,6 +153,8 @@ class Options(BaseModel):
     """The zone of times that have none."""
     scope: Annotated[Literal["partition", "table"], AnyCase] | None = None
     """On a partitioned asset, the rows to check. By default the partition's, whose keys must be unique in the table."""
+    quarantine: bool = False
+    """Failing rows go to the asset's rejected rows, and the check does not block."""
     enabled: bool = True
     """False leaves the check out."""
     tags: Annotated[list[Text], OneOrMany] = []
@@ -163,7 +165,7 @@ class Options(BaseModel):
 
     @property
     def blocks(self) -> bool:
-        return self.severity == "error" and self.blocking is not False
+        return self.severity == "error" and self.blocking is not False and not self.quarantine
 
     @property
     def filters(self) -> list[str]:

@@ -33,7 +33,9 @@ class Result:
     """A query that returns all of them."""
     partition: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
-    """What a kind has to add, such as a profile."""
+    """What a kind has to add, such as a profile or an expected range."""
+    history: Mapping[str, Any] | None = None
+    """What the check leaves for later runs to compare with."""
 
     @property
     def ok(self) -> bool:

@@ -57,6 +57,9 @@ def check(
     target: Target = None,
     plugin: Plugins = None,
     format: Annotated[Format, typer.Option(help="How to print the results.")] = Format.table,
+    baseline: Annotated[
+        list[Path] | None, typer.Option(help="Earlier JSON output, or a folder of it. May be repeated.")
+    ] = None,
     html: Html = None,
     profiles: Annotated[bool, typer.Option(help="With --html, also profile the checked tables.")] = True,
     lock_wait: Annotated[
@@ -74,6 +77,7 @@ def check(
             database,
             now=now,
             select=select or (),
+            baseline=baseline or (),
             lock_wait=lock_wait,
             query_timeout=query_timeout,
             **settings,

@@ -81,6 +81,8 @@ def read_check(written: Written, asset: str, scope: Scope) -> Check | None:
         return None
     if "blocking" in given and options.blocking and options.severity == "warn":
         given["blocking"].refuse(f"{what}: a check with severity 'warn' never blocks; remove one of the two")
+    if "blocking" in given and options.blocking and options.quarantine:
+        given["blocking"].refuse(f"{what}: a check with 'quarantine' never blocks; remove one of the two")
     try:
         expectation.validate_with(options)
     except ValueError as error:

@@ -1,6 +1,6 @@
 """What a step of checks does when it runs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,11 +9,13 @@ import dagster as dg
 from dq_checks.api import instant
 from dq_checks.config import Check, Suite
 from dq_checks.dagster import private
+from dq_checks.dagster.history import EventLogHistory
 from dq_checks.dagster.metadata import as_text, metadata
 from dq_checks.dagster.partitions import partitions_of_run
 from dq_checks.dagster.storage import Storage
 from dq_checks.dagster.waivers import WAIVED, waiver
 from dq_checks.errors import DqChecksError
+from dq_checks.options import Options
 from dq_checks.partitions import Partition
 from dq_checks.planner import Planner
 from dq_checks.results import Result
@@ -54,24 +56,8 @@ class Execution:
         partitions = partitions_of_run(context, spec.partitions_def)
         # Looked up first, so that a result is never credited to data that was written after it was measured.
         targets = private.latest_materializations(context.instance, spec.key, [one.key for one in partitions])
-        for result in self._results(context, asset, list(checks.values()), partitions, now):
-            check, key = checks[result.check], dg.AssetCheckKey(spec.key, result.check)
-            waived = None if result.ok else waiver(context.run.tags, key)
-            only_warns = waived or result.status == "warn" or check.options.severity == "warn"
-            outcome = dg.AssetCheckResult(
-                asset_key=spec.key,
-                check_name=check.name,
-                passed=result.status == "pass",
-                severity=dg.AssetCheckSeverity.WARN if only_warns else dg.AssetCheckSeverity.ERROR,
-                description=as_text(f"Waived: {result.message}" if waived else result.message),
-                metadata=metadata(result) | ({WAIVED: dg.MetadataValue.text(waived)} if waived else {}),
-            )
-            if result.partition is None:
-                yield outcome
-                continue
-            if result.partition == partitions[0].key:
-                yield private.output_of_check(context, key)
-            yield private.evaluation_in(outcome, result.partition, check.options.blocks, targets.get(result.partition))
+        results = self._results(context, asset, list(checks.values()), partitions, now)
+        return reported(context, spec.key, results, {name: check.options for name, check in checks.items()}, targets)
 
     def _results(
         self,
@@ -81,8 +67,38 @@ class Execution:
         partitions: list[Partition],
         now: datetime,
     ) -> list[Result]:
+        history = EventLogHistory(now, context, self.storage.assets[asset].spec, partitions)
         try:
             with self.storage.connect(context, asset, now) as catalog:
-                return run(checks, catalog, Planner(catalog.engine), partitions)
+                return run(checks, catalog, Planner(catalog.engine), partitions, history)
         except DqChecksError as error:
             return [result for check in checks for result in not_evaluated(check, str(error), partitions)]
+
+
+def reported(
+    context: private.Context,
+    asset: dg.AssetKey,
+    results: list[Result],
+    options: Mapping[str, Options],
+    targets: Mapping[str, private.TargetMaterialization],
+) -> Iterator[Event]:
+    announced: set[str] = set()
+    for result in results:
+        own, key = options[result.check], dg.AssetCheckKey(asset, result.check)
+        waived = None if result.ok else waiver(context.run.tags, key)
+        only_warns = waived or result.status == "warn" or own.severity == "warn"
+        outcome = dg.AssetCheckResult(
+            asset_key=asset,
+            check_name=result.check,
+            passed=result.status == "pass",
+            severity=dg.AssetCheckSeverity.WARN if only_warns else dg.AssetCheckSeverity.ERROR,
+            description=as_text(f"Waived: {result.message}" if waived else result.message),
+            metadata=metadata(result) | ({WAIVED: dg.MetadataValue.text(waived)} if waived else {}),
+        )
+        if result.partition is None:
+            yield outcome
+            continue
+        if result.check not in announced:
+            announced.add(result.check)
+            yield private.output_of_check(context, key)
+        yield private.evaluation_in(outcome, result.partition, own.blocks, targets.get(result.partition))

@@ -11,6 +11,8 @@ import dagster as dg
 from dq_checks.plain import plain, plain_tree
 from dq_checks.results import Result
 
+HISTORY = "history"
+
 _COUNTS = (
     *("failures", "rows_evaluated", "rows_failed", "rows_skipped"),
     *("groups_evaluated", "groups_failed", "groups_skipped"),
@@ -41,6 +43,9 @@ def metadata(result: Result) -> dict[str, dg.MetadataValue[Any]]:
             [{name: column.get(name) for name in _PROFILE_COLUMNS} for column in profile["columns"].values()], ""
         )
         entries["profile_json"] = dg.MetadataValue.json({"version": 1, **plain_tree(profile)})
+    entries |= {key: dg.MetadataValue.float(value) for key, value in result.details.items() if isinstance(value, float)}
+    if result.history:
+        entries[HISTORY] = dg.MetadataValue.json(result.history)
     if result.sql:
         entries["sql"] = dg.MetadataValue.md(_code_block(result.sql))
     return entries

@@ -1,12 +1,13 @@
 """From Dagster's partitions to the library's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 import dagster as dg
 
 from dq_checks.config import Check, Suite
 from dq_checks.dagster.assets import KnownAsset
+from dq_checks.dagster.private import Context
 from dq_checks.errors import ConfigError
 from dq_checks.partitions import Partition, Window
 
@@ -81,7 +82,7 @@ def _needs_rows(check: Check) -> bool:
     return "scope" in check.expectation.options and check.options.scope != "table"
 
 
-def partitions_of_run(context: dg.AssetCheckExecutionContext, definition: Definition | None) -> list[Partition]:
+def partitions_of_run(context: Context, definition: Definition | None) -> list[Partition]:
     """A run that names none, as one of checks alone may, gets the latest time window and every other key."""
     if definition is None:
         return []
@@ -112,3 +113,19 @@ def _value(definition: Definition, key: str) -> Window | str:
         return key
     window = definition.time_window_for_partition_key(key)
     return Window(key, window.start, window.end)
+
+
+def keys_before(definition: Definition, partitions: Sequence[Partition], most: int) -> list[str]:
+    """The keys of the time windows that lead up to these partitions, each within its other dimensions."""
+    name, timed = next(
+        (n, d) for n, d in dimensions(definition).items() if isinstance(d, dg.TimeWindowPartitionsDefinition)
+    )
+    window = timed.time_window_for_partition_key(
+        min((one.window for one in partitions if one.window), key=lambda w: w.start).key
+    )
+    first = window
+    for _ in range(most):
+        first = timed.get_prev_partition_window(first.start) or first
+    keys = timed.get_partition_keys_in_time_window(dg.TimeWindow(first.start, window.start)) if first != window else []
+    others = {tuple(None if n == name else str(value) for n, value in one.dimensions.items()) for one in partitions}
+    return ["|".join(part or key for part in parts) for parts in others for key in keys]

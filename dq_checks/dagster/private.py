@@ -1,17 +1,19 @@
 """Everything that needs Dagster's private API, so that an upgrade can break only this module."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
 from dagster._core.definitions.asset_checks.asset_check_evaluation import (
-    AssetCheckEvaluationTargetMaterializationData as TargetMaterialization,
+    AssetCheckEvaluationTargetMaterializationData,
 )
 from dagster._core.event_api import PartitionKeyFilter
 from dagster._core.storage.asset_check_execution_record import AssetCheckExecutionRecordStatus as _Status
 from dagster._core.storage.event_log.sql_event_log import SqlEventLogStorage
+
+TargetMaterialization = AssetCheckEvaluationTargetMaterializationData
+Context = dg.AssetCheckExecutionContext | dg.AssetExecutionContext
 
 _IDS_PER_QUERY = 500
 _DONE = {_Status.SUCCEEDED, _Status.FAILED}
@@ -23,7 +25,7 @@ def io_manager_key(definition: dg.AssetsDefinition | None, spec: dg.AssetSpec) -
     return str(spec.metadata.get("dagster/io_manager_key", "io_manager"))
 
 
-def resource_config(context: dg.AssetCheckExecutionContext, key: str) -> Mapping[str, Any]:
+def resource_config(context: Context, key: str) -> Mapping[str, Any]:
     """A resource's config as this run resolved it, with environment variables filled in."""
     config = context.get_step_execution_context().resolved_run_config.resources[key].config
     return config if isinstance(config, Mapping) else {}
@@ -62,7 +64,7 @@ def evaluation_in(
     )
 
 
-def output_of_check(context: dg.AssetCheckExecutionContext, check: dg.AssetCheckKey) -> dg.Output[None]:
+def output_of_check(context: Context, check: dg.AssetCheckKey) -> dg.Output[None]:
     """What a plain result also yields. Without it Dagster warns that the check emitted no result."""
     return dg.Output(None, output_name=context.job_def.asset_layer.get_op_output_name(check))
 
@@ -141,18 +143,21 @@ def evaluations(
     instance: dg.DagsterInstance, after: int | None, since: float | None, limit: int
 ) -> Iterator[tuple[int, str, dg.AssetCheckEvaluation]]:
     """Results in the order in which they were stored, each with its position and its run."""
-    storage = instance.event_log_storage
     wanted = dg.EventRecordsFilter(
         dg.DagsterEventType.ASSET_CHECK_EVALUATION, after_cursor=after, after_timestamp=since
     )
-    # SQLite would search each run's own file, where positions start anew; its index has them all.
-    read = (
-        partial(SqlEventLogStorage._get_event_records, storage)
-        if isinstance(storage, SqlEventLogStorage)
-        else storage.get_event_records
-    )
-    for record in read(wanted, limit=limit, ascending=True):
+    for record in _event_records(instance, wanted, limit):
         yield record.storage_id, record.run_id, _evaluation_of(record.event_log_entry)
+
+
+def _event_records(
+    instance: dg.DagsterInstance, wanted: dg.EventRecordsFilter, limit: int
+) -> Sequence[dg.EventLogRecord]:
+    storage = instance.event_log_storage
+    if isinstance(storage, SqlEventLogStorage):
+        # SQLite would search each run's own file, where positions start anew; its index has them all.
+        return SqlEventLogStorage._get_event_records(storage, wanted, limit=limit, ascending=True)
+    return storage.get_event_records(wanted, limit=limit, ascending=True)
 
 
 def _evaluation_of(entry: Any) -> dg.AssetCheckEvaluation:
@@ -178,3 +183,31 @@ def other_definitions(context: dg.ComponentLoadContext, without: type) -> Iterat
 
     root = context.defs_module_path
     return below(root, context.component_tree.load_structural_component_at_loc(root))
+
+
+def latest_results(
+    instance: dg.DagsterInstance, check: dg.AssetCheckKey, limit: int, partition: str | None
+) -> list[dg.AssetCheckEvaluation]:
+    """Oldest first."""
+    only = PartitionKeyFilter(key=partition) if partition else None
+    records = instance.event_log_storage.get_asset_check_execution_history(
+        check, limit, status=_DONE, partition_filter=only
+    )
+    return [_evaluation_of(record.event) for record in reversed(records)]
+
+
+def results_in(
+    instance: dg.DagsterInstance, check: dg.AssetCheckKey, partitions: Sequence[str]
+) -> list[dg.AssetCheckEvaluation]:
+    """The latest of each partition, however long ago it was stored."""
+    infos = (
+        instance.event_log_storage.get_asset_check_partition_info([check], partition_keys=partitions)
+        if partitions
+        else []
+    )
+    done = [info.latest_check_event_storage_id for info in infos if info.latest_execution_status in _DONE]
+    wanted = dg.EventRecordsFilter(dg.DagsterEventType.ASSET_CHECK_EVALUATION, storage_ids=done)
+    return [
+        _evaluation_of(record.event_log_entry)
+        for record in (_event_records(instance, wanted, len(done)) if done else [])
+    ]

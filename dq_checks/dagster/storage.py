@@ -14,10 +14,12 @@ from dq_checks.binding import Catalog
 from dq_checks.config import Suite
 from dq_checks.dagster import partitions, private
 from dq_checks.dagster.assets import KnownAsset
+from dq_checks.dagster.private import Context
 from dq_checks.dagster.resources import duckdb_path, engine_of, opening
 from dq_checks.engines import Engine, Location
 from dq_checks.engines.duckdb import DuckDB
-from dq_checks.engines.opening import connect
+from dq_checks.engines.opening import connect, engine_name
+from dq_checks.engines.writing import DuckDBWriter, Writer
 from dq_checks.errors import CheckError, ConfigError, DatabaseError
 
 
@@ -62,7 +64,7 @@ class Storage:
             raise ConfigError(problems)
 
     @contextmanager
-    def connect(self, context: dg.AssetCheckExecutionContext, key: str, now: datetime) -> Iterator[Catalog]:
+    def connect(self, context: Context, key: str, now: datetime) -> Iterator[Catalog]:
         """The tables, as checks on the asset `key` see them."""
         resource = self.resource_key(key)
         config = private.resource_config(context, resource)
@@ -75,7 +77,22 @@ class Storage:
             locate = Connected(self, context, engine, {self.identity(context, key): None}).locate
             yield self.suite.catalog(engine, locate, now, partial(self._partition_by, key))
 
-    def _database(self, context: dg.AssetCheckExecutionContext, key: str, stack: ExitStack) -> Any:
+    @contextmanager
+    def writer(self, context: Context, key: str) -> Iterator[Writer]:
+        config = private.resource_config(context, self.resource_key(key))
+        with ExitStack() as stack:
+            if path := duckdb_path(config):
+                yield stack.enter_context(DuckDBWriter.open(path, config["connection_config"], self.lock_wait))
+            elif (name := engine_name(database := self._database(context, key, stack))) == "postgres":
+                from dq_checks.engines.postgres_writing import PostgresWriter  # its driver is an extra
+
+                yield stack.enter_context(PostgresWriter.open(database))
+            elif name == "duckdb":
+                yield DuckDBWriter(database)
+            else:
+                raise CheckError("quarantine is supported on DuckDB and PostgreSQL only")
+
+    def _database(self, context: Context, key: str, stack: ExitStack) -> Any:
         resource = self.resource_key(key)
         try:
             found = opening(getattr(context.resources, resource))
@@ -91,7 +108,7 @@ class Storage:
             )
         return database
 
-    def identity(self, context: dg.AssetCheckExecutionContext, key: str) -> tuple[str, str]:
+    def identity(self, context: Context, key: str) -> tuple[str, str]:
         """Equal for two assets that one connection can read."""
         resource = self.resource_key(key)
         if path := duckdb_path(private.resource_config(context, resource)):
@@ -104,7 +121,7 @@ class Storage:
         is_alike = partitions.line_up(ours.spec.partitions_def, theirs.spec.partitions_def)
         return partitions.expressions(self.suite, key, theirs) if is_alike else None
 
-    def location(self, context: dg.AssetCheckExecutionContext, key: str) -> Location:
+    def location(self, context: Context, key: str) -> Location:
         resource, spec = self.resource_key(key), self.assets[key].spec
         by_key = Location(spec.key.path[-1], spec.key.path[-2] if spec.key.path[1:] else None)
         declared = self.assets[key].metadata_value("schema")
@@ -119,7 +136,7 @@ class Storage:
 @dataclass
 class Connected:
     storage: Storage
-    context: dg.AssetCheckExecutionContext
+    context: Context
     engine: Engine
     databases: dict[tuple[str, str], str | None]
     """The name under which each is open."""

@@ -65,7 +65,7 @@ class DuckDB(Engine):
         cls, path: str, settings: Mapping[str, Any] | None = None, lock_wait: float = LOCK_WAIT_SECONDS
     ) -> Iterator["DuckDB"]:
         """Opens a file read-only, waiting for writers in other processes."""
-        with _when_unlocked(lambda: _connect(path, dict(settings or {})), path, lock_wait) as connection:
+        with when_unlocked(lambda: _connect(path, dict(settings or {})), path, lock_wait) as connection:
             yield cls(connection, is_own=True)
 
     @classmethod
@@ -90,7 +90,7 @@ class DuckDB(Engine):
     def attach(self, path: str, name: str, lock_wait: float = LOCK_WAIT_SECONDS) -> None:
         """Makes another file readable as the database `name`."""
         attach = sql("ATTACH {} AS {} (READ_ONLY)", self.dialect.string(path), self.dialect.identifier(name))
-        _when_unlocked(lambda: self._connection.execute(attach.text), path, lock_wait)
+        when_unlocked(lambda: self._connection.execute(attach.text), path, lock_wait)
 
     def find(self, location: Location) -> Stored:
         name = self.dialect.identifier(*location.parts)
@@ -194,7 +194,7 @@ def _connect(path: str, settings: dict[str, Any]) -> Connection:
             return duckdb.connect(path, config={"custom_user_agent": "dagster", **settings})
 
 
-def _when_unlocked(attempt: Callable[[], Opened], path: str, lock_wait: float) -> Opened:
+def when_unlocked(attempt: Callable[[], Opened], path: str, lock_wait: float) -> Opened:
     deadline = time.monotonic() + lock_wait
     while True:
         try:

@@ -54,7 +54,7 @@ def connect(database: str | Connection) -> Iterator["Postgres"]:
             yield Postgres(connection, is_idle)
     except psycopg.Error as error:
         if not connection.broken:  # then every check has reported it already
-            raise DatabaseError(f"cannot use the connection: {_summary(error)}") from None
+            raise DatabaseError(f"cannot use the connection: {summary(error)}") from None
     finally:
         if connection is not database:
             connection.close()
@@ -74,7 +74,7 @@ def open_connection(url: str) -> Connection:
         defaults = {"connect_timeout": 20, "application_name": "dq_checks", "keepalives_idle": 60}
         return psycopg.connect(url, prepare_threshold=None, **{k: v for k, v in defaults.items() if k not in settings})  # type: ignore[arg-type]
     except psycopg.Error as error:
-        raise DatabaseError(f"cannot connect to PostgreSQL: {_summary(error)}") from None
+        raise DatabaseError(f"cannot connect to PostgreSQL: {summary(error)}") from None
 
 
 class Postgres(Engine):
@@ -169,11 +169,11 @@ class Postgres(Engine):
             if self._connection.closed:
                 raise CheckError("the connection to PostgreSQL was lost") from None
             if (error.sqlstate or "").startswith(("42", "25")):  # about the SQL, or a missing grant
-                raise CheckError(_summary(error), quotes_sql=True) from None
-            raise DataError(_summary(error), type(error).__name__) from None
+                raise CheckError(summary(error), quotes_sql=True) from None
+            raise DataError(summary(error), type(error).__name__) from None
 
 
-def _summary(error: psycopg.Error) -> str:
+def summary(error: psycopg.Error) -> str:
     return " ".join((error.diag.message_primary or str(error)).split())
 
 

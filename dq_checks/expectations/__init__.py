@@ -6,6 +6,7 @@ from dq_checks.expectations import (
     completeness,
     custom_sql,
     distinctness,
+    drift,
     formats,
     keys,
     order,
@@ -16,13 +17,12 @@ from dq_checks.expectations import (
     schema,
     sets,
     text,
+    trends,
     values,
 )
 from dq_checks.expectations.base import KINDS, Expectation, find_kind
 
-FAMILIES = [
-    *(values, sets, text, formats, keys, order, row_counts, aggregates, distinctness),
-    *(recency, completeness, outliers, comparisons, schema, custom_sql, profile),
-]
+FAMILIES = [values, sets, text, formats, keys, order, row_counts, aggregates, distinctness]
+FAMILIES += [recency, completeness, outliers, comparisons, schema, custom_sql, profile, trends, drift]
 
 __all__ = ["FAMILIES", "KINDS", "Expectation", "find_kind"]

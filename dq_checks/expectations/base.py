@@ -21,7 +21,7 @@ _PACKAGE_PREFIX = re.compile(r"(dbt|dbt_utils|dbt_expectations|dq_checks)\.")
 
 ALWAYS = frozenset({"name", "description", "severity", "blocking", "warn_if", "error_if", "enabled", "tags"})
 READS_ROWS = ALWAYS | {"row_condition", "where", "group_by", "on_empty", "sample", "limit", "timezone", "scope"}
-JUDGES_ROWS = READS_ROWS | {"mostly", "nulls"}
+JUDGES_ROWS = READS_ROWS | {"mostly", "nulls", "quarantine"}
 
 
 def find_kind(name: str) -> type["Expectation"] | None:
@@ -74,7 +74,7 @@ class Expectation(BaseModel):
 
     @classmethod
     def accepted_options(cls, grouped: bool) -> frozenset[str]:
-        return cls.options
+        return cls.options - {"quarantine"} if grouped else cls.options
 
     def validate_with(self, options: Options) -> None:
         """Raises ValueError for arguments that do not go with these options."""

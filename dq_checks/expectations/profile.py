@@ -36,11 +36,14 @@ def _known_metric(name: str) -> str:
     return name
 
 
+MetricName = Annotated[str, AfterValidator(_known_metric), Field(examples=_METRICS)]
+
+
 class Metric(Expectation, names=["metric"]):
     """A metric of the [profile](profiles.md), alone, meets the conditions. Written `{metric: nulls_p, lte: 0.02}`."""
 
     options = READS_ROWS
-    metric: Annotated[str, AfterValidator(_known_metric), Field(examples=_METRICS)]
+    metric: MetricName
     column_name: ColumnRef | None = None
     gt: Bound | None = None
     gte: Bound | None = None

@@ -8,7 +8,7 @@ from dq_checks.config.node import spellings
 from dq_checks.expectations import FAMILIES, KINDS, Expectation
 from dq_checks.expectations.base import ALWAYS
 
-_NOTABLE_OPTIONS = ("row_condition", "group_by", "mostly", "nulls", "on_empty")
+_NOTABLE_OPTIONS = ("row_condition", "group_by", "mostly", "nulls", "on_empty", "quarantine")
 
 
 def reference() -> str:

@@ -8,7 +8,8 @@ from dq_checks.binding import Catalog, Table
 from dq_checks.config import Check
 from dq_checks.engines import Row
 from dq_checks.errors import CheckError, DataError, MissingTableError
-from dq_checks.measures import Listing, Measure, Optional, PerPartition
+from dq_checks.history import History, Point
+from dq_checks.measures import Listing, Measure, Optional, PerPartition, Recall
 from dq_checks.partitions import OneAtATime, Partition
 from dq_checks.results import Result
 from dq_checks.rules import Finding, Judging, Rule
@@ -25,7 +26,12 @@ class _Case:
     outcome: Finding | CheckError = field(default_factory=lambda: CheckError("it was not run"))
     judging: Judging | None = None
     wanted: Sequence[Measure] = ()
+    point: Point | None = None
     sample: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def recall(self) -> Recall | None:
+        return self.wanted[0] if self.wanted and isinstance(self.wanted[0], Recall) else None
 
     def advance(self, answers: Any) -> None:
         assert self.judging
@@ -72,10 +78,12 @@ class Evaluation:
     @property
     def wanted(self) -> list[Measure]:
         """The measures that it is waiting for."""
-        return list(dict.fromkeys(measure for case in self._cases for measure in case.wanted))
+        return list(dict.fromkeys(measure for case in self._cases if not case.recall for measure in case.wanted))
 
     def receive(self, values: Mapping[Measure, Any]) -> None:
         for position, case in enumerate(self._cases):
+            if case.recall:
+                continue
             answers = [_answer(measure, values[measure]) for measure in case.wanted]
             if error := next((answer for answer in answers if isinstance(answer, CheckError)), None):
                 self._reads_sensitive |= any(wanted.rows.select(wanted.value).reads_sensitive for wanted in case.wanted)
@@ -83,6 +91,20 @@ class Evaluation:
             elif answers:
                 own = (answer[position] if isinstance(answer, PerPartition) else answer for answer in answers)
                 case.advance([_shown(answer, measure.value) for answer, measure in zip(own, case.wanted, strict=True)])
+
+    def remember(self, history: History) -> None:
+        for case in self._cases:
+            if recall := case.recall:
+                case.point = history.add(
+                    self.check.asset, self.check.name, case.partition, recall.state, recall.of_the_table
+                )
+
+    def recall(self, history: History) -> bool:
+        """Whether any case was waiting for its past."""
+        waiting = [(case, case.point) for case in self._cases if case.recall and case.point]
+        for case, point in waiting:
+            case.advance([(point, history.before(self.check.asset, self.check.name, point))])
+        return bool(waiting)
 
     @property
     def stumbled_over_a_value(self) -> bool:
@@ -134,6 +156,7 @@ class Evaluation:
             sql=self._pasteable(evidence) if evidence else None,
             partition=partition,
             details=outcome.details,
+            history=case.point.stored() if case.point else None,
         )
 
     def _reason(self, error: CheckError) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dq_checks.binding import Catalog
 from dq_checks.config import Check
 from dq_checks.errors import CheckError
+from dq_checks.history import History
 from dq_checks.measures import Measure
 from dq_checks.partitions import OneAtATime, Partition, batches
 from dq_checks.planner import Planner
@@ -30,17 +31,22 @@ class _Task:
 
 
 def run(
-    checks: Sequence[Check], catalog: Catalog, planner: Planner[Check], partitions: Sequence[Partition] = ()
+    checks: Sequence[Check],
+    catalog: Catalog,
+    planner: Planner[Check],
+    partitions: Sequence[Partition] = (),
+    history: History | None = None,
 ) -> list[Result]:
     """A result for each check, in their order, and within that for each partition."""
     results: list[Result] = []
+    history = history or History(catalog.now)
     together = batches(partitions) if partitions else [[]]
     for zone in dict.fromkeys(check.options.timezone for check in checks):
         planner.start(zone, catalog.key_columns)
         work = [(check, batch) for check in checks if check.options.timezone == zone for batch in together]
         while work:
             tasks = [task for check, batch in work for task in _tasks(check, batch, catalog, results)]
-            _evaluate([evaluation for task in tasks for evaluation in task.evaluations.values()], planner)
+            _evaluate([evaluation for task in tasks for evaluation in task.evaluations.values()], planner, history)
             work = []
             for task in tasks:
                 # A value that breaks the query in one partition must not cost the others their verdicts.
@@ -64,14 +70,19 @@ def _tasks(check: Check, partitions: Sequence[Partition], catalog: Catalog, resu
         results += not_evaluated(check, str(error), partitions)
 
 
-def _evaluate(evaluations: list[Evaluation], planner: Planner[Check]) -> None:
+def _evaluate(evaluations: list[Evaluation], planner: Planner[Check], history: History) -> None:
     while True:
         wanted: dict[Measure, list[Check]] = {}
         for evaluation in evaluations:
             for measure in evaluation.wanted:
                 wanted.setdefault(measure, []).append(evaluation.check)
         if not wanted:
-            break
+            # All the partitions of a backfill leave their values before any looks at those before it.
+            for evaluation in evaluations:
+                evaluation.remember(history)
+            if not sum(evaluation.recall(history) for evaluation in evaluations):
+                break
+            continue
         values = planner.measure(wanted)
         for evaluation in evaluations:
             evaluation.receive(values)

@@ -9,7 +9,8 @@ assets:
         checks: [not_null]
       - name: arr_delay
         checks:
-          - not_null: {mostly: 0.99}
+          # Diverted flights are set aside in clean/flights_rejected, and the rest go on in clean/flights_valid.
+          - not_null: {mostly: 0.99, quarantine: true}
       - name: tailnum
         checks:
           - expect_column_values_to_match_regex: {regex: '^N[0-9A-Z]{3,5}$', mostly: 0.999}

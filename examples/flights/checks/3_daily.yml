@@ -4,6 +4,7 @@ assets:
     key: [time_hour, carrier, flight]
     checks:
       - expect_table_row_count_to_be_between: {min_value: 500}
+      - anomaly: {metric: row_count}
     columns:
       - name: dep_time
         checks:

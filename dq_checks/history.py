@@ -1,0 +1,81 @@
+"""What checks remember of earlier runs. It is kept in their results, so there is no store of its own."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from dq_checks.partitions import Partition
+
+VERSION = 1
+"""Of what is stored. Every later release must go on reading this one."""
+MOST_POINTS = 200
+
+
+@dataclass(frozen=True)
+class Point:
+    at: datetime
+    """The start of the partition's window, or else the time of the run."""
+    state: Any
+    series: str = ""
+    """The keys of the partition's dimensions that are not time. Only points of one series are compared."""
+    data: str = ""
+    """Equal for two runs on the same data, of which only the later counts."""
+    attempt: str = ""
+    """Equal for a run and its re-executions."""
+
+    def stored(self) -> dict[str, Any]:
+        return {"version": VERSION, **vars(self), "at": self.at.isoformat()}
+
+    @classmethod
+    def read(cls, stored: Any) -> "Point | None":
+        if not isinstance(stored, Mapping) or stored.get("version") != VERSION:
+            return None
+        return cls(
+            datetime.fromisoformat(stored["at"]), *(stored[name] for name in ("state", "series", "data", "attempt"))
+        )
+
+
+class History:
+    """Earlier results that were handed over, with those of this run added as they come."""
+
+    def __init__(self, now: datetime, stored: Mapping[tuple[str, str], Sequence[Point]] | None = None) -> None:
+        self._now = now
+        self._stored = stored or {}
+        self._known: dict[tuple[str, str], list[Point]] = {}
+
+    def load(self, asset: str, check: str, of_the_table: bool) -> Iterable[Point]:
+        """Oldest run first. It is asked once for each check."""
+        return self._stored.get((asset, check), ())
+
+    def identity(self, partition: Partition | None) -> tuple[str, str]:
+        """The `data` and the `attempt` of a point that is not a time window."""
+        return self._now.isoformat(), ""
+
+    def add(self, asset: str, check: str, partition: Partition | None, state: Any, of_the_table: bool) -> Point:
+        """What is `of_the_table` is compared from run to run, whatever their partitions and their data."""
+        partition = None if of_the_table else partition
+        series = (
+            "|".join(value for value in partition.dimensions.values() if isinstance(value, str)) if partition else ""
+        )
+        window = partition.window if partition else None
+        point = (
+            Point(window.start, state, series, window.key)
+            if window
+            else Point(self._now, state, series, *self.identity(partition))
+        )
+        point = replace(point, data=point.attempt or point.data) if of_the_table else point
+        if (asset, check) not in self._known:
+            self._known[asset, check] = list(self.load(asset, check, of_the_table))
+        self._known[asset, check].append(point)
+        return point
+
+    def before(self, asset: str, check: str, point: Point) -> list[Point]:
+        """Oldest first."""
+        latest = {other.data: other for other in self._known[asset, check] if other.series == point.series}
+        once = {other.attempt or other.data: other for other in latest.values() if other.state is not None}
+        earlier = (other for key, other in once.items() if key != point.attempt and other.data != point.data)
+        moment = point.at.timestamp()
+        return sorted(
+            (other for other in earlier if other.at.timestamp() <= moment), key=lambda other: other.at.timestamp()
+        )[-MOST_POINTS:]

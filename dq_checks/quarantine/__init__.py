@@ -1,0 +1,1 @@
+"""Splits a table into its valid and its rejected rows."""
