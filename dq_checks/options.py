@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -83,11 +84,16 @@ def _threshold(text: str) -> str:
     return text
 
 
+@cache
+def _zone_hint(name: str) -> str:
+    return suggestion(name, available_timezones())
+
+
 def _zone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (LookupError, ValueError, OSError):
-        raise ValueError(f"'{name}' is not a time zone{suggestion(name, available_timezones())}") from None
+        raise ValueError(f"'{name}' is not a time zone{_zone_hint(name)}") from None
     return name
 
 

@@ -34,7 +34,9 @@ def without_secrets(text: str, secrets: Iterable[str]) -> str:
     """Removes the values of environment variables, except those too short to be a secret, such as a threshold."""
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) > 3 and not re.fullmatch(r"[-+.\d]{,6}|true|false", secret, re.IGNORECASE):
-            text = text.replace(secret.replace("'", "''"), str(HIDDEN)).replace(secret, str(HIDDEN))
+            # As SQL quotes it, as Python's errors do, and in any case, since options are read in lower case.
+            forms = (secret.replace("'", "''"), repr(secret)[1:-1], secret)
+            text = re.sub("|".join(map(re.escape, forms)), str(HIDDEN), text, flags=re.IGNORECASE)
     return text
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dq_checks import run_checks
+from dq_checks import ConfigError, run_checks
 from dq_checks.config import Settings, load_suite
 
 MODEL = "models:\n- name: t\n  columns:\n  - name: x\n    tests:\n    - "
@@ -26,7 +26,7 @@ MODEL = "models:\n- name: t\n  columns:\n  - name: x\n    tests:\n    - "
         (MODEL + "not_null: {where: \"{{ env_var('DQ_UNSET') }}\"}", "'DQ_UNSET' is not set"),
         (MODEL + "not_null: {where: '{{ target.name }}'}", "pass --target"),
         (MODEL + "not_null: {where: \"{{ ''.__class__.__mro__ }}\"}", "cannot render"),
-        (MODEL + "not_null: {where: '{{ 9 ** 9 ** 9 }}'}", "too large"),
+        (MODEL + "not_null: {where: '{{ 9 ** (9 ** 9) }}'}", "too large"),
     ],
 )
 def test_refused(problems, text, cause):
@@ -90,3 +90,79 @@ def test_a_key_can_be_set_in_meta(write):
         write("models:\n- {name: t, meta: {dagster: {asset_key: [a, b]}}, tests: [{unique: {column_name: x}}]}")
     )
     assert (suite.checks[0].asset, str(suite.assets["a/b"].built_at)) == ("a/b", "t")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- {name: u, checks: [unique]}",
+        "name: u\ncolumns: [{name: x, checks: [unique]}]",
+        "asset: {name: u, checks: [unique]}",
+        "models: {u: {tests: [unique]}}",
+        "models: [{name: u, fields: [{name: x, tests: [unique]}]}]",
+        "models: [{name: u, config: {columns: [{name: x, tests: [unique]}]}}]",
+        "models: [{name: u, columns: [{name: x, config: {tests: [unique]}}]}]",
+        "models: [{name: u, columns: [{name: x, test: &shared [unique]}]}]",
+        "models: [{name: u, versions: [{v: 1, columns: [{nmae: x, tests: [unique]}]}]}]",
+        "sources: [{name: s, columns: [{name: x, tests: [unique]}]}]",
+        "assets: [{name: u, identifier: v, columns: [{name: x, checks: [unique]}]}]",
+    ],
+)
+def test_nothing_is_dropped_beside_a_good_file(write, text):
+    write(MODEL + "unique", "good.yml")
+    with pytest.raises(ConfigError, match=r"slip\.yml:\d"):
+        load_suite(write(text, "slip.yml").parent)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "key_tests: &key [unique]\nmodels: [{name: t, columns: [{name: x, tests: *key}]}]",
+        "shared: [&x {name: x, tests: [unique]}]\nmodels: [{name: t, columns: [*x]}]",
+        "models: [{name: t, versions: [], columns: [{name: x, tests: [unique]}]}]",
+    ],
+)
+def test_accepted(write, text):
+    assert [check.name for check in load_suite(write(text)).checks] == ["x_unique"]
+
+
+def test_a_var_may_name_the_model_of_a_ref(write):
+    config = write(MODEL + "relationships: {to: \"ref(var('parent'))\", field: x}")
+    assert load_suite(config, Settings(dbt_vars={"parent": "u"})).checks[0].others == ["u"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        'not_null: {severity: "{{ SECRET }}"}',
+        'not_null: {timezone: "{{ SECRET }}"}',
+        'not_null: {fail_calc: "{{ SECRET }}"}',
+        'not_null: {where: "{{ dict()[SECRET] }}"}',
+        'not_null: {where: "{{ var(SECRET) }}"}',
+        'not_null: {where: "{{ modules.datetime.date.fromisoformat(SECRET) }}"}',
+        'relationships: {to: "{{ SECRET }}", field: x}',
+    ],
+)
+def test_no_refusal_shows_an_environment_variable(problems, monkeypatch, entry):
+    monkeypatch.setenv("DQ_SECRET", "Hunter\\2")
+    ((_, message),) = problems(MODEL + entry.replace("SECRET", "env_var('DQ_SECRET')"), known_assets=["t"])
+    assert "<hidden>" in message
+    assert "hunter" not in message.lower()
+
+
+@pytest.mark.parametrize(
+    ("template", "rendered"),
+    [
+        ("x in ({% for n in range(3) %}{{ n }}{{ ', ' if not loop.last }}{% endfor %})", "x in (0, 1, 2)"),
+        ("x = '{{ ['a', 'b'] | map('upper') | join('-') ~ '7'.zfill(2) ~ '%02d' % 3 }}'", "x = 'A-B0703'"),
+        ("x < {{ 2 ** 31 - 1 }}", "x < 2147483647"),
+    ],
+)
+def test_ordinary_templates_are_within_the_limits(write, template, rendered):
+    assert load_suite(write(f'{MODEL}not_null: {{where: "{template}"}}')).checks[0].options.where == rendered
+
+
+@pytest.mark.parametrize("text", ["!!set {vars: {a: 1}}", "vars: {a: !!bool maybe}", "vars: {a: 2024-02-30}"])
+def test_vars_that_cannot_be_read_are_refused(write, problems, text):
+    write(text, "dbt_project.yml")
+    assert "cannot read the vars" in problems(MODEL + "unique")[0][1]

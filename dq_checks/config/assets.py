@@ -11,7 +11,6 @@ from dq_checks.config.node import Entries, Node
 from dq_checks.config.settings import Settings
 from dq_checks.config.suite import Asset, Suite
 from dq_checks.engines import Location
-from dq_checks.wording import suggestion
 
 _NAME_PART = re.compile(r'"((?:[^"]|"")+)"|([^.]+)')
 
@@ -49,8 +48,9 @@ class Assets:
     def require_known(self, asset: Asset, node: Node) -> None:
         known = self._settings.known_assets
         if known is not None and asset.key not in known:
-            near = [key for key in known if key.endswith(f"/{asset.key}") or asset.key.endswith(f"/{key}")]
-            node.refuse(f"there is no asset '{asset.key}'{suggestion(asset.key, near or known, 0 if near else 0.5)}")
+            near = (key for key in known if key.endswith(f"/{asset.key}") or asset.key.endswith(f"/{key}"))
+            hint = node.hint(asset.key, near, 0) or node.hint(asset.key, known, 0.5)
+            node.refuse(f"there is no asset '{asset.key}'{hint}")
 
 
 def apply_settings(asset: Asset, settings: AssetConfig, entries: Entries) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from dq_checks.config.node import Entries, Node, keys_of, spellings
@@ -12,9 +13,7 @@ from dq_checks.config.templates import Trace, UnsupportedError, has_jinja
 from dq_checks.errors import CheckError
 from dq_checks.expectations import KINDS, Expectation, find_kind
 from dq_checks.options import AssetName, ColumnText, Options, SqlText
-from dq_checks.sensitivity import without_secrets
 from dq_checks.sql.fragments import SecondStatementError, read_fragment
-from dq_checks.wording import suggestion
 
 OPTIONS = frozenset(Options.model_fields)
 _NO_OPTIONS = Options.model_construct()
@@ -68,16 +67,11 @@ def read_check(written: Written, asset: str, scope: Scope) -> Check | None:
     is_reusable = expanded.name != written.name
     if scope.column and (not is_reusable or _takes_the_column(kind, expanded, scope)):
         _add_column(arguments, scope.column, node, kind, what)
-    before = len(node.problems)
     expectation = node.parse(kind, arguments, what, also=kind.options)
     chosen = _with_defaults(given, _rendered(scope.defaults, scope, trace), kind, what)
     chosen = {"scope": node.holding(kind.default_scope)} | chosen if kind.default_scope else chosen
     options = node.parse(Options, chosen, what) if chosen else _NO_OPTIONS
     if expectation is None or options is None:
-        faults = node.problems[before:]
-        node.problems[before:] = [
-            replace(fault, message=without_secrets(fault.message, trace.secrets)) for fault in faults
-        ]
         return None
     if "blocking" in given and options.blocking and options.severity == "warn":
         given["blocking"].refuse(f"{what}: a check with severity 'warn' never blocks; remove one of the two")
@@ -127,7 +121,8 @@ def _expanded(written: Written, scope: Scope, trace: Trace) -> Written | None:
         if inner_kind and ("column_name" in entries or "column_name" not in inner_kind.model_fields):
             given.pop("column_name", None)
         for key in given.keys() - OPTIONS - HARMLESS_CONFIG - {"column_name"}:
-            given.pop(key).refuse(f"{written.name} does not take '{key}'{suggestion(key, {*parameters, *OPTIONS})}")
+            node = given.pop(key)
+            node.refuse(f"{written.name} does not take '{key}'{node.hint(key, {*parameters, *OPTIONS})}")
         written = Written(written.node, inner.name, _rendered(entries, scope, trace, **parameters) | given)
     return written
 
@@ -142,7 +137,7 @@ def _kind(written: Written, scope: Scope) -> type[Expectation]:
     if scope.is_dbt and written.name in scope.project.own_macros:
         raise UnsupportedError(f"the test '{written.name}' is a macro of the project")
     if kind is None:
-        hint = suggestion(written.name.rpartition(".")[2], [*KINDS, *scope.kinds])
+        hint = written.node.hint(written.name.rpartition(".")[2], chain(KINDS, scope.kinds))
         raise UnsupportedError(f"unknown check '{written.name}'{hint}")
     if counting and "".join(str(counting.value).lower().split()) != "count(*)":
         raise UnsupportedError(f"a custom fail_calc ({counting.value}) is not supported")

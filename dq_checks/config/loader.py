@@ -12,7 +12,7 @@ from dq_checks.config.dbt.manifest import Reference
 from dq_checks.config.dbt.project import Project
 from dq_checks.config.dbt.resources import SECTIONS as DBT_SECTIONS
 from dq_checks.config.dbt.resources import Resource, resources_in
-from dq_checks.config.keys import CHECK_LISTS, refuse_slips
+from dq_checks.config.keys import CHECK_LISTS, checks_written, refuse_slips
 from dq_checks.config.models import AssetConfig, ColumnConfig
 from dq_checks.config.naming import name_checks
 from dq_checks.config.node import Entries, Node
@@ -24,6 +24,9 @@ from dq_checks.config.spreading import spread_sensitivity
 from dq_checks.config.suite import Asset, Suite
 from dq_checks.config.templates import TemplateError, UnsupportedError
 from dq_checks.errors import ConfigError, Problem
+from dq_checks.sensitivity import without_secrets
+
+MAX_CHECKS = 500_000
 
 _TOP_LEVEL = ("assets", *DBT_SECTIONS, "kinds")
 _SELECTION = ("name", "pattern", "exclude")
@@ -67,10 +70,14 @@ class _Loader:
             )
             self.problems += [replace(item, message=f"not run: {item.message}") for item in suite.not_run]
         if self.problems:
-            raise ConfigError(self.problems)
+            raise ConfigError(self._without_secrets(self.problems))
         suite.checks = [check for check in suite.checks if check.options.enabled]
-        suite.not_run = list(dict.fromkeys(suite.not_run))
+        suite.not_run = self._without_secrets(suite.not_run)
         return suite
+
+    def _without_secrets(self, problems: list[Problem]) -> list[Problem]:
+        secrets = {secret for project in self.projects.values() for secret in project.renderer.secrets}
+        return [replace(item, message=without_secrets(item.message, secrets)) for item in dict.fromkeys(problems)]
 
     def _declarations(self, document: Node, is_named: bool) -> Iterator[tuple[Node | Resource, Scope]]:
         if not isinstance(document.value, Mapping) and not is_named:
@@ -125,6 +132,9 @@ class _Loader:
         settings = node.parse(AssetConfig, {key: entries[key] for key in _ASSET_SETTINGS if key in entries}, "an asset")
         scope = scope.with_defaults(read_defaults(entries.get("defaults")))
         assets = [declared] if declared else self.assets.selected(settings, entries, scope.project) if settings else []
+        if len(self.suite.checks) + len(assets) * checks_written(entries) > MAX_CHECKS:
+            node.refuse(f"this makes more than the limit of {MAX_CHECKS:,} checks")
+            return
         for asset in assets or [Asset("", node.place)]:
             before = len(self.suite.checks)
             if settings:

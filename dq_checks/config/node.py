@@ -1,8 +1,8 @@
 """A place in a config, which can be read as a model and can collect what is wrong with it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from pydantic import AliasChoices, BaseModel, ValidationError
@@ -14,6 +14,10 @@ from dq_checks.wording import suggestion
 
 Model = TypeVar("Model", bound=BaseModel)
 Entries = dict[str, "Node"]
+
+MOST_HINTS = 100
+
+_suggestion = lru_cache(maxsize=256)(suggestion)
 
 
 @dataclass(slots=True)
@@ -30,6 +34,10 @@ class Node:
 
     def refuse(self, message: str) -> None:
         self.problems.append(self.place.saying(message))
+
+    def hint(self, name: str, candidates: Iterable[str], cutoff: float = 0.6) -> str:
+        """Finding the nearest name is slow, and nobody reads the thousandth."""
+        return _suggestion(name, tuple(candidates), cutoff) if len(self.problems) < MOST_HINTS else ""
 
     def holding(self, value: Any) -> "Node":
         return Node(value, self.file, self.line, self.problems)
@@ -64,7 +72,7 @@ class Node:
         except ValidationError as failure:
             for error in failure.errors(include_url=False):
                 node = entries.get(str(error["loc"][0]), self) if error["loc"] else self
-                node.refuse(_explained(error, model, what, keys_of(model) | also))
+                node.refuse(_explained(error, node, model, what, keys_of(model) | also))
             return None
 
 
@@ -79,12 +87,12 @@ def spellings(model: type[BaseModel], field: str) -> list[str]:
     return [str(choice) for choice in alias.choices] if isinstance(alias, AliasChoices) else [str(alias or field)]
 
 
-def _explained(error: ErrorDetails, model: type[BaseModel], what: str, known: frozenset[str]) -> str:
+def _explained(error: ErrorDetails, node: Node, model: type[BaseModel], what: str, known: frozenset[str]) -> str:
     key = error["loc"][0] if error["loc"] else None
     if error["type"] == "extra_forbidden":
         if key in known:
             return f"{what} has '{key}' twice, under two spellings"
-        return f"{what} does not take '{key}'{suggestion(str(key), known)}"
+        return f"{what} does not take '{key}'{node.hint(str(key), known)}"
     if error["type"] == "missing":
         choices = next(names for field in model.model_fields if key in (names := spellings(model, field)))
         return f"{what} needs {' or '.join(map(repr, choices))}"

@@ -5,22 +5,20 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dq_checks.config.node import Node
 from dq_checks.config.yaml_file import LinedDict, LinedList
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
+MAX_TEMPLATE_STEPS = 2_000_000
+"""For one check. A step is an item looped over or built, or ten characters."""
 
-_BARE_CALL = re.compile(r"\s*(var|env_var)\s*\(.*\)\s*", re.DOTALL)
-_ONE_EXPRESSION = re.compile(r"\s*\{\{-?((?:(?!\}\}|\{\{).)*?)-?\}\}\s*", re.DOTALL)
+_BARE_CALL = re.compile(r"\s*((ref|source)\s*\([^(){]*)?(var|env_var)\s*\(.*\)\s*", re.DOTALL)
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _REQUIRED = object()
 _MOST_NESTED_VARS = 10
-_LARGEST_PRODUCT = 1_000_000
+_STEPS_OF_A_NESTED_VAR = 200
 
 
 class UnsupportedError(Exception):
@@ -44,6 +42,12 @@ class Trace:
     stable_text: dict[str, str] = field(default_factory=dict)
     """For each rendered text, the part of it that is the same in every environment and on every day."""
     reads_clock: bool = False
+    steps: int = 0
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_TEMPLATE_STEPS:
+            raise TemplateError(f"a template takes more than the limit of {MAX_TEMPLATE_STEPS:,} steps")
 
 
 @dataclass
@@ -51,6 +55,8 @@ class Renderer:
     variables: Mapping[str, Any]
     target: Callable[[str], Any]
     now: real_datetime.datetime
+    secrets: set[str] = field(default_factory=set)
+    """The values of all the environment variables that were read."""
 
     def node(self, node: Node, trace: Trace, **parameters: Any) -> Node:
         """The node with every text in it rendered."""
@@ -74,12 +80,13 @@ class Renderer:
     def _text(self, template: str, trace: Trace, parameters: Mapping[str, Any], depth: int) -> Any:
         import jinja2  # slow to import, and many configs do without
 
+        from dq_checks.config.sandbox import SPEND, compiled
+
+        trace.spend(_STEPS_OF_A_NESTED_VAR if depth else 0)
         source = f"{{{{ {template} }}}}" if _BARE_CALL.fullmatch(template) else template
-        names = {**self._names(trace, depth), **parameters}
+        names = {**self._names(trace, depth), **parameters, SPEND: trace.spend}
         try:
-            value = _compiled(source)(names)
-            if isinstance(value, jinja2.Undefined):
-                str(value)
+            value = compiled(source)(names)
         except jinja2.UndefinedError as error:
             raise UnsupportedError(f"unknown macro or name in '{template}': {error}") from None
         except jinja2.TemplateAssertionError as error:
@@ -104,6 +111,7 @@ class Renderer:
         def env_var(name: str, default: Any = _REQUIRED) -> Any:
             if name in os.environ:
                 trace.secrets.add(os.environ[name])
+                self.secrets.add(os.environ[name])
             elif default is _REQUIRED:
                 raise TemplateError(f"the environment variable '{name}' is not set")
             return os.environ.get(name, default)
@@ -165,36 +173,3 @@ def _datetime_module(now: Callable[[], real_datetime.datetime]) -> SimpleNamespa
 
     others = {name: getattr(real_datetime, name) for name in ("time", "timedelta", "timezone")}
     return SimpleNamespace(date=Date, datetime=DateTime, **others)
-
-
-@cache
-def _compiled(source: str) -> Callable[[dict[str, Any]], Any]:
-    """A text that is one expression keeps its type, so that a var can be a list."""
-    whole = _ONE_EXPRESSION.fullmatch(source)
-    if whole:
-        return _environment().compile_expression(whole[1], undefined_to_none=False)
-    return _environment().from_string(source).render
-
-
-@cache
-def _environment() -> "Environment":
-    from jinja2 import StrictUndefined
-    from jinja2.sandbox import ImmutableSandboxedEnvironment
-
-    class Sandbox(ImmutableSandboxedEnvironment):
-        intercepted_binops = frozenset({"*", "**"})
-
-        def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
-            sizes = [len(side) if isinstance(side, str | list | tuple) else side for side in (left, right)]
-            is_repetition = sizes != [left, right]
-            if (is_repetition and sizes[0] * sizes[1] > _LARGEST_PRODUCT) or (
-                operator == "**" and max(abs(left), abs(right) ** 3) > _LARGEST_PRODUCT
-            ):
-                raise TemplateError(f"the result of '{operator}' in a template is too large")
-            return super().call_binop(context, operator, left, right)
-
-    environment = Sandbox(undefined=StrictUndefined)
-    environment.globals = {"dict": dict}
-    # Values are converted where they are used, so dbt's markers have nothing to do.
-    environment.filters |= dict.fromkeys(["as_number", "as_bool", "as_text", "as_native"], lambda value: value)
-    return environment

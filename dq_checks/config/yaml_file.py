@@ -15,24 +15,29 @@ from dq_checks.errors import ConfigError, Problem
 MAX_FILE_BYTES = 20_000_000
 MAX_DEPTH = 50
 MAX_VALUES = 2_000_000
-"""In one file, counting each use of an alias in full."""
+"""In one file, counting each use of an alias in full, and a long text as one value for each 100 characters."""
+TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels"
+TOO_MANY = f"holds more than the limit of {MAX_VALUES:,} values, aliases included"
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 
 
 class LinedDict(dict[str, Any]):
     lines: dict[str, int]
+    is_anchored = False
 
 
 class LinedList(list[Any]):
     lines: list[int]
+    is_anchored = False
 
 
 def read_documents(path: Path) -> list[Any]:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
+        if len(content) > MAX_FILE_BYTES:
             raise ConfigError([Problem(str(path), None, f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")])
-        content = path.read_bytes()
         return list(_Builder(str(path), yaml.parse(content, yaml.CBaseLoader)).documents())
     except OSError as error:
         problem = Problem(str(path), None, f"cannot be read: {error.strerror}")
@@ -62,7 +67,8 @@ class _Builder:
     def __init__(self, file: str, events: Iterator[Any]) -> None:
         self._file = file
         self._events = events
-        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._deepest = 0
         self._values = 0
 
     def documents(self) -> Iterator[Any]:
@@ -72,23 +78,28 @@ class _Builder:
 
     def _value(self, event: Any, depth: int) -> Any:
         value: Any
-        before = self._values
+        before, deepest_before = self._values, self._deepest
+        self._deepest = depth
         self._values += 1
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise self._refusal(event, f"the anchor '{event.anchor}' is not defined above this line")
-            value, size = self._anchors[str(event.anchor)]
+            value, size, height = self._anchors[str(event.anchor)]
             self._values += size
+            self._deepest += height
         elif isinstance(event, yaml.ScalarEvent):
             value = None if event.implicit[0] and event.value in _NULLS else event.value
-        elif depth >= MAX_DEPTH:
-            raise self._refusal(event, f"is nested deeper than the limit of {MAX_DEPTH} levels")
-        else:
+            self._values += len(event.value) // 100
+        elif depth <= MAX_DEPTH:
             value = self._list(depth) if isinstance(event, yaml.SequenceStartEvent) else self._dict(depth)
+            value.is_anchored = bool(event.anchor)
+        if self._deepest > MAX_DEPTH:
+            raise self._refusal(event, TOO_DEEP)
         if self._values > MAX_VALUES:
-            raise self._refusal(event, f"holds more than the limit of {MAX_VALUES:,} values, aliases included")
+            raise self._refusal(event, TOO_MANY)
         if event.anchor and not isinstance(event, yaml.AliasEvent):
-            self._anchors[event.anchor] = value, self._values - before
+            self._anchors[event.anchor] = value, self._values - before, self._deepest - depth
+        self._deepest = max(self._deepest, deepest_before)
         return value
 
     def _list(self, depth: int) -> LinedList:

@@ -30,7 +30,7 @@ def parse_time(text: str) -> date | None:
         return None
     try:
         return isoparse(text[:11] + text[11:].replace(" ", "")) if text[10:] else date.fromisoformat(text)
-    except ValueError:
+    except (ValueError, OverflowError):
         raise ValueError(f"'{text}' is not a real date") from None
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import yaml
 from dq_checks.config.node import Entries, Node
 from dq_checks.config.settings import Settings
 from dq_checks.config.sources import PROJECT_FILE, file_documents
-from dq_checks.config.templates import Renderer, TemplateError, Trace
+from dq_checks.config.templates import Renderer, TemplateError, Trace, UnsupportedError
 from dq_checks.errors import Problem
 
 _DEFAULT_PATHS = {"model": "models", "seed": "seeds", "snapshot": "snapshots", "test": "tests", "macro": "macros"}
@@ -50,8 +51,11 @@ class Project:
             return {}
         try:
             variables = yaml.load((root / PROJECT_FILE).read_bytes(), yaml.CSafeLoader)["vars"]
-        except (yaml.YAMLError, ValueError) as error:
+        except Exception as error:  # a misplaced tag, such as !!set or !!bool, can raise nearly anything
             self._entries["vars"].refuse(f"cannot read the vars: {error}")
+            return {}
+        if not isinstance(variables, Mapping):
+            self._entries["vars"].refuse("'vars' must be a mapping of keys to values")
             return {}
         scoped = variables.get(self.name)
         return {**variables, **(scoped if isinstance(scoped, Mapping) else {})}
@@ -59,7 +63,7 @@ class Project:
     def folders(self, kind: str) -> list[Path]:
         listed = self._entries.get(f"{kind}-paths")
         names = [node.value for node in listed.items(f"'{kind}-paths'")] if listed else [_DEFAULT_PATHS[kind]]
-        return [self.root / str(name) for name in names] if self.root else []
+        return [self.root / str(name) for name in names if "\0" not in str(name)] if self.root else []
 
     def files(self, kinds: Sequence[str], suffixes: Sequence[str]) -> Iterator[Path]:
         found = (file for kind in kinds for folder in self.folders(kind) for file in sorted(folder.rglob("*")))
@@ -136,8 +140,12 @@ class Project:
             raise TemplateError(f"target.{setting} is unknown: put a profiles.yml in the project, or pass --target")
         return value
 
-    def _rendered(self, node: Node | None) -> Any:
-        return Renderer({}, lambda _: None, self._settings.now).node(node, Trace()).value if node else None
+    def _rendered(self, node: Node | None) -> str | None:
+        try:
+            value = replace(self.renderer, target=lambda _: None).node(node, Trace()).value if node else None
+        except UnsupportedError as error:
+            raise TemplateError(f"profiles.yml: {error}") from None
+        return None if value is None else str(value)
 
     @cached_property
     def _profile(self) -> Entries:
@@ -147,5 +155,6 @@ class Project:
         files = (Path(folder, "profiles.yml") for folder in folders if folder)
         file = next((file for file in files if file.is_file()), None)
         documents = file_documents(file, self._problems) if file else []
-        profile = documents[0].entries("profiles.yml").get(self._entries["profile"].value) if documents else None
+        name = self._rendered(self._entries["profile"])
+        profile = documents[0].entries("profiles.yml").get(str(name)) if documents else None
         return profile.entries("a profile") if profile else {}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from dq_checks.config.dbt.manifest import Placed, Reference
 from dq_checks.config.dbt.project import Project
@@ -25,13 +24,17 @@ class Resource:
     config: Entries
     project: Project
 
-    def setting(self, name: str) -> Any:
+    def setting(self, name: str) -> str | None:
         node = self.config.get(name)
         try:
-            return self.project.renderer.node(node, Trace()).value if node else None
+            value = self.project.renderer.node(node, Trace()).value if node else None
         except (TemplateError, UnsupportedError) as error:
             self.config[name].refuse(str(error))
             return None
+        if isinstance(value, list | tuple | Mapping):
+            self.config[name].refuse(f"'{name}' must be a single value")
+            return None
+        return None if value is None else str(value)
 
     @property
     def is_enabled(self) -> bool:
@@ -64,7 +67,7 @@ def resources_in(section: str, listed: Node, project: Project) -> Iterator[Resou
         name = _name(node, entries)
         if name and section == "sources":
             yield from _source_tables(name, node, entries, project)
-        elif name and "versions" in entries:
+        elif name and "versions" in entries and entries["versions"].value:
             yield from _versions(name, node, entries, project)
         elif name:
             yield Resource([Reference(name)], node, entries, _model_config(section, name, entries, project), project)
@@ -88,9 +91,6 @@ def _name(node: Node, entries: Entries) -> str | None:
 
 def _own_config(entries: Entries, *inline: str) -> Entries:
     block = entries["config"].entries("'config'") if "config" in entries else {}
-    for key in CHECK_LISTS:
-        if key in block:
-            block[key].refuse(f"'{key}' would not run under 'config'; put it beside 'config'")
     return {key: entries[key] for key in ("meta", *inline) if key in entries} | block
 
 
@@ -148,13 +148,24 @@ def _version_columns(model: Entries, version: Entries) -> list[Node]:
     shared, listed = (
         list(level["columns"].items("'columns'")) if "columns" in level else [] for level in (model, version)
     )
-    own = [column for column in listed if "name" in column.entries("a column")]
-    choice = next((column.value for column in listed if column not in own and isinstance(column.value, Mapping)), {})
-    include = choice.get("include", "all")
-    left_out = [*(choice.get("exclude") or []), *(column.value["name"] for column in own)]
+    described = [(column, column.entries("a column")) for column in listed]
+    own = [column for column, entries in described if "name" in entries]
+    choice: Entries = {}
+    for column, entries in described:
+        if "name" not in entries and (choice or entries.keys() - {"include", "exclude"}):
+            column.refuse("this entry needs a 'name'; only one may have 'include' and 'exclude' instead")
+        elif "name" not in entries:
+            choice = entries
+
+    def names(key: str) -> set[str]:
+        return {str(item.value) for item in choice[key].items(f"'{key}'")} if key in choice else set()
+
+    takes_all = "include" not in choice or str(choice["include"].value).lower() in ("all", "*")
+    included = set() if takes_all else names("include")
+    left_out = names("exclude") | {str(column.value["name"]) for column in own}
 
     def is_included(column: Node) -> bool:
-        name = column.value.get("name") if isinstance(column.value, Mapping) else None
-        return name not in left_out and (include in ("all", "*") or name in include)
+        name = str(column.value.get("name")) if isinstance(column.value, Mapping) else None
+        return name not in left_out and (takes_all or name in included)
 
     return [*filter(is_included, shared), *own]
