@@ -38,12 +38,12 @@ class _IsClear(dg.AutomationCondition[Any]):
 def upstream_checks_passed() -> dg.AutomationCondition[Any]:
     """True for a partition whose upstream blocking checks have all passed, or only warned, on the latest data.
 
-    It is Python, so its sensor must have `use_user_code_server=True`.
+    It is Python, so its sensor must have `use_user_code_server=True`. Any other never requests the asset.
     """
     condition = dg.AutomationCondition
     # A check that is about to run in the same run will block within that run.
     is_clear: dg.AutomationCondition[Any] = _IsClear() | condition.will_be_requested()
-    own_checks = condition.all_checks_match(is_clear, blocking_only=True)
+    own_checks = private.AllChecksInUserCode(operand=is_clear, blocking_only=True)
     return condition.all_deps_match(own_checks).with_label("upstream checks passed")
 
 

@@ -9,6 +9,7 @@ import dagster as dg
 from dagster._core.definitions.asset_checks.asset_check_evaluation import (
     AssetCheckEvaluationTargetMaterializationData as TargetMaterialization,
 )
+from dagster._core.definitions.declarative_automation.operators.check_operators import AllChecksCondition
 from dagster._core.event_api import PartitionKeyFilter
 from dagster._core.storage.asset_check_execution_record import AssetCheckExecutionRecordStatus as _Status
 from dagster._core.storage.event_log.sql_event_log import SqlEventLogStorage
@@ -21,6 +22,12 @@ def io_manager_key(definition: dg.AssetsDefinition | None, spec: dg.AssetSpec) -
     if definition is not None:
         return definition.get_io_manager_key_for_asset_key(spec.key)
     return str(spec.metadata.get("dagster/io_manager_key", "io_manager"))
+
+
+def returns_a_value(definition: dg.AssetsDefinition, key: dg.AssetKey) -> bool:
+    """An asset that is declared to return none gives its IO manager nothing to store."""
+    name = definition.get_output_name_for_asset_key(key)
+    return not definition.node_def.output_def_named(name).dagster_type.is_nothing
 
 
 def resource_config(context: dg.AssetCheckExecutionContext, key: str) -> Mapping[str, Any]:
@@ -100,6 +107,14 @@ def doubtful_results(
         target = evaluation.target_materialization_data if evaluation else None
         results[partition] = evaluation, (target.storage_id if target else 0) >= latest.get(partition, 0)
     return results
+
+
+class AllChecksInUserCode(AllChecksCondition):
+    """Dagster's own claims to be serializable whatever its operand is, and then the code location cannot load."""
+
+    @property
+    def is_serializable(self) -> bool:
+        return False
 
 
 def without_partitions(
