@@ -62,7 +62,18 @@ def test_refused(problems, entry, cause):
     assert cause in problems(ONE_CHECK + entry)[0][1]
 
 
-@pytest.mark.parametrize("text", ["", "# nothing\n", "assets: []", "assets:\n- name: t", "[]", "version: 2"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "# nothing\n",
+        "assets: []",
+        "assets:\n- name: t",
+        "[]",
+        "version: 2",
+        ONE_CHECK + "unique: {column_name: x, enabled: false}",
+    ],
+)
 def test_a_config_without_checks_is_refused(problems, text):
     assert len(problems(text)) == 1
 

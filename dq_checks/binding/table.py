@@ -158,6 +158,8 @@ class Table:
         `this` is what `{table}` stands for. The text may be the rest of a condition, such as `> 0`, `after` a value.
         """
         reading = read_fragment(text, self.dialect.name)
+        if refused := next(filter(self.dialect.changes_something.fullmatch, sorted(reading.calls)), None):
+            raise CheckError(f"{refused}() can change the database or the disk, which a check never does")
         others = [self.other(piece.text).schema for piece in reading.pieces if piece.kind == "asset"]
         sensitive = any(schema.exposes_sensitive(reading) for schema in [self.schema, *others])
         sensitive |= bool(after and after.sensitive)

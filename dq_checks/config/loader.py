@@ -64,7 +64,7 @@ class _Loader:
         if not self.problems:
             spread_sensitivity(suite)
             name_checks(suite, self.problems)
-        if not (self.problems or suite.checks or suite.run_elsewhere):
+        if not (self.problems or suite.run_elsewhere or any(check.options.enabled for check in suite.checks)):
             name = config[0] if isinstance(config, list) and len(config) == 1 else config
             self.problems.append(
                 Problem(str(name) if isinstance(name, str | Path) else "config", None, "holds no checks")

@@ -68,8 +68,6 @@ def build_quarantine_assets(
 
     loaded = load(instant(now))
     sources = dict.fromkeys(check.asset for check in loaded.suite.checks)
-    if not sources:
-        raise UsageError("no check in the config has 'quarantine: true'")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", dg.PreviewWarning)
         return [_Quarantine(key, loaded, load, Fraction(str(max_rejected_share)), now).definition() for key in sources]

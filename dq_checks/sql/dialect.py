@@ -1,5 +1,6 @@
 """The SQL that engines spell differently. All other SQL in the package is standard."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -16,6 +17,12 @@ class Dialect:
 
     name = "duckdb"
     """As sqlglot knows it."""
+    changes_something = re.compile(
+        r"nextval|setval|(force_)?checkpoint|(en|dis)able_\w+|truncate_duckdb_logs|write_log|(db|dsd)gen|query"
+        r"|\w*_execute\w*|ducklake_\w+|start_ui\w*|load_aws_credentials"
+        r"|copy_dir|\w*_(compact|attach)\w*|(create|drop|register)_\w*(index|secret|resource)\w*"
+    )
+    """Functions that a SELECT can call and that write, or run SQL of their own, even where a transaction only reads."""
 
     def identifier(self, *names: str) -> Sql:
         return Sql(".".join('"' + name.replace('"', '""') + '"' for name in names))

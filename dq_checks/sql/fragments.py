@@ -56,6 +56,8 @@ class Reading:
     """Everything that could be a column's name, case-folded."""
     reads_whole_rows: bool
     """It can reach columns without naming them."""
+    calls: frozenset[str]
+    """The functions that it calls, case-folded."""
 
 
 @lru_cache(maxsize=4096)
@@ -72,7 +74,8 @@ def read_fragment(text: str, dialect: str = "duckdb") -> Reading:
         position += length
     pieces.append(Piece("verbatim", text[done : tokens[-1].end + 1]))
     words = frozenset(token.text.casefold() for token in tokens if not _is_value(token))
-    return Reading(tuple(pieces), words, _reads_whole_rows(tokens))
+    calls = frozenset(name.text.casefold() for name, after in pairwise(tokens) if _kind(after) == "L_PAREN")
+    return Reading(tuple(pieces), words, _reads_whole_rows(tokens), calls)
 
 
 def split_list(text: str, dialect: str) -> list[str]:

@@ -29,6 +29,13 @@ def orders() -> pd.DataFrame:
 
 defs = dg.Definitions(assets=[orders], resources={"io_manager": DuckDBPandasIOManager(database="shop.duckdb")})
 """
+KIND = """\
+from dq_checks.extending import ValueRule, sql
+
+class Odd(ValueRule, names=["odd"]):
+    def holds(self, table, value):
+        return sql("{} % 2 = 1", value)
+"""
 
 
 def test_list_scaffold_check_and_launch(tmp_path, write):
@@ -47,10 +54,15 @@ def test_list_scaffold_check_and_launch(tmp_path, write):
     assert "dq_checks.ChecksComponent" in dg("list components")
     dg("scaffold defs dq_checks.ChecksComponent quality")
     write(
-        "type: dq_checks.ChecksComponent\nattributes: {cron_schedule: 0 6 * * *}", "src/shop/defs/sales/keys/defs.yaml"
+        "type: dq_checks.ChecksComponent\nattributes: {cron_schedule: 0 6 * * *, plugins: [_kinds.py]}",
+        "src/shop/defs/sales/keys/defs.yaml",
     )
-    write("assets: [{name: orders, columns: [{name: id, checks: [unique]}]}]", "src/shop/defs/sales/keys/checks.yml")
+    write(
+        "assets: [{name: orders, columns: [{name: id, checks: [unique, odd]}]}]", "src/shop/defs/sales/keys/checks.yml"
+    )
+    write(KIND, "src/shop/defs/sales/keys/_kinds.py")
     dg("check defs")
     log = dg("launch --assets orders", code=1)
     assert "'row_count_between' on 'orders' passed" in log
     assert "'id_unique' on 'orders' did not pass" in log
+    assert "'id_odd' on 'orders' passed" in log
