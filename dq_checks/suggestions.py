@@ -109,7 +109,7 @@ def _for_column(column: Metrics, asset: str, names: Mapping[str, list[str]], now
     if column["sensitive"]:
         return
     if kind == "datetime":
-        yield from _freshness(column["max"], now)
+        yield from _freshness(column["max"], now) if isinstance(column["max"], date) else ()
     elif is_calendar and kind == "integer" and name in _CALENDAR:
         yield (
             "expect_column_values_to_be_between",

@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from dq_checks import ConfigError, run_checks
+from dq_checks import ConfigError, DatabaseError, run_checks
 from dq_checks.config import Settings, load_suite
 from dq_checks.config.yaml_file import MAX_FILE_BYTES
 from dq_checks.expectations.sets import MAX_SET_SIZE
@@ -135,3 +135,35 @@ def test_a_runaway_template_is_refused(template):
     config = {"assets": [{"name": "t", "checks": [{"not_null": {"column_name": "x", "where": template}}]}]}
     with pytest.raises(ConfigError, match=r"too large|2,000,000 steps"):
         load_suite(config, Settings(dbt_vars=variables))
+
+
+CSV_CHECK = {
+    "assets": [
+        {
+            "name": "t",
+            "columns": [{"name": "día", "checks": [{"expect_column_max_to_be_between": {"min_value": "2024-02-01"}}]}],
+        }
+    ]
+}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["n,día\n1,2024-02-13\n", "\ufeffn;día\r\n1;2024-02-13\r\n", "n\tdía\n1\t13.02.2024", 'n,"día"\n\n1,02/13/2024\n'],
+)
+def test_a_csv_file_as_people_save_it(write, text):
+    assert str(run_checks(CSV_CHECK, write(text, "my data/t.csv")).results[0].observed) == "2024-02-13"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("n,día\n1,02/01/2024\n", "the day or the month first"),
+        ("A report\nn,día\n1,2024-02-13\n2,2024-02-13\n", "the first line must be the header"),
+        ("n,día\n1,2024-02-13\n \n2,2024-02-13\n", "the same number of fields"),
+        ("", "empty"),
+    ],
+)
+def test_a_csv_file_that_would_need_a_guess_is_refused(write, text, cause):
+    with pytest.raises(DatabaseError, match=cause):
+        run_checks(CSV_CHECK, write(text, "t.csv"))

@@ -12,7 +12,7 @@ import duckdb
 from dq_checks.engines.base import Location
 from dq_checks.engines.duckdb import Connection, DuckDB, summary
 from dq_checks.errors import DatabaseError
-from dq_checks.sql import Sql, sql
+from dq_checks.sql import Sql, joined, sql
 
 _PARQUET = (".parquet", ".pq")
 _CSV = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
@@ -43,15 +43,43 @@ def _add(connection: Connection, location: Location, data: Any, frame_name: str)
     dialect = DuckDB.dialect
     if location.schema:
         connection.execute(sql("CREATE SCHEMA IF NOT EXISTS {}", dialect.identifier(location.schema)).text)
+    name = dialect.identifier(*location.parts)
     if not isinstance(data, str | os.PathLike):
         connection.register(frame_name, data)
-        kind, reader = "VIEW", Sql(frame_name)
+        connection.execute(sql("CREATE VIEW {} AS FROM {}", name, Sql(frame_name)).text)
     elif str(data).lower().endswith(_PARQUET):
-        kind, reader = "VIEW", sql("read_parquet({})", dialect.string(str(data)))
+        connection.execute(sql("CREATE VIEW {} AS FROM read_parquet({})", name, dialect.string(str(data))).text)
     else:
-        # Parsing is the cost of a CSV file, so it is done once, and types are guessed from every row.
-        kind, reader = "TABLE", sql("read_csv({}, header = true, sample_size = -1)", dialect.string(str(data)))
-    connection.execute(Sql(f"CREATE {kind} ", dialect.identifier(*location.parts), " AS SELECT * FROM ", reader).text)
+        _load_csv(connection, name, str(data))
+
+
+def _load_csv(connection: Connection, name: Sql, file: str) -> None:
+    """Parsed once, with types that fit every row. A guess of DuckDB's that could change a verdict is refused."""
+    if Path(file).is_file() and not Path(file).stat().st_size:
+        raise DatabaseError(f"{file}: the file is empty")
+    sniffed = "SELECT SkipRows, coalesce(DateFormat, TimestampFormat), Columns FROM sniff_csv(?)"
+    ((skipped, date_format, sniffed_columns),) = connection.execute(sniffed, [file]).fetchall()
+    first = sniffed_columns[0]["name"]
+    if skipped:
+        raise DatabaseError(f"{file}:1: the first line must be the header, but has other fields than the lines below")
+    if len(sniffed_columns) == 1 and any(mark in first for mark in ",;\t`"):
+        raise DatabaseError(f"{file}:1: the lines do not all have the same number of fields")
+    connection.execute(
+        f"CREATE TABLE {name.text} AS FROM read_csv(?, header = true, skip = 0, sample_size = -1)", [file]
+    )
+    if date_format and not date_format.startswith("%Y"):
+        dates = [
+            DuckDB.dialect.identifier(c["name"]) for c in sniffed_columns if c["type"].startswith(("DATE", "TIMESTAMP"))
+        ]
+        latest_days = joined(sql("max(day(TRY_CAST({} AS DATE)))", column) for column in dates)
+        if (
+            dates
+            and (connection.execute(sql("SELECT greatest({}) FROM {}", latest_days, name).text).fetchall()[0][0] or 0)
+            <= 12
+        ):
+            raise DatabaseError(
+                f"{file}: the dates in {dates[0].text} could have the day or the month first; write YYYY-MM-DD"
+            )
 
 
 def _name_of(file: Path) -> str | None:

@@ -81,7 +81,7 @@ def _column(table: Table, column: Column) -> Measuring:
 
 
 def _histogram(table: Table, column: Column, metrics: Metrics) -> Generator[Sequence[Measure], Sequence[Any], Any]:
-    if metrics["min"] is None:
+    if any(isinstance(metrics[end], str | None) for end in ("min", "max")):  # text for a year that Python lacks
         return None
     is_text = metrics["type"] == "string"
     edges = edges_between(metrics["min"], metrics["max"])

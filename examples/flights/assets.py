@@ -1,11 +1,14 @@
 """Raw tables, cleaned tables and reports. None of them knows about the checks."""
 
+import warnings
 from collections.abc import Iterator
 
 import dagster as dg
 import pandas as pd
 
 from examples.flights.data import read_table
+
+warnings.filterwarnings("ignore", category=dg.BetaWarning)  # about single-run backfills
 
 DAYS = dg.DailyPartitionsDefinition("2013-01-01", "2014-01-01", timezone="America/New_York")
 RAW_TABLES = ["airlines", "airports", "planes", "weather", "flights"]

@@ -36,6 +36,7 @@ def every_output(database, config, tmp_path, instance, capfd):
     ]
     printed = [CliRunner().invoke(app, command, catch_exceptions=False).output for command in commands]
     ElementTree.fromstring(printed[1])
+    assert printed[-1].startswith("{"), printed[-1]
     json.loads(printed[-1], parse_constant=pytest.fail)
     texts = [
         *printed,
