@@ -65,6 +65,9 @@ def select_rows(columns, rows, dialect="duckdb"):
     """A query that gives the rows, in SQL that every engine reads."""
     from sqlglot import exp
 
+    if dialect == "spark":  # its own TIMESTAMP has a zone
+        columns = {name: "timestamp_ntz" if type == "timestamp" else type for name, type in columns.items()}
+
     def row(values):
         values = values if isinstance(values, list) else [values]
         literals = [exp.Null() if value is None else exp.Literal.string(str(value)) for value in values]

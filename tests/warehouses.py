@@ -6,6 +6,7 @@ from typing import Any
 
 import pytest
 from postgres_server import postgres_server, programs
+from spark_session import is_installed, spark_session
 
 
 def require(is_there, what):
@@ -29,6 +30,17 @@ class Warehouse:
         return self.database.execute(query).fetchall()
 
 
+class SparkWarehouse(Warehouse):
+    def create(self, name, query):
+        self.database.sql(query).createOrReplaceTempView(name)
+
+    def rows(self, script):
+        *settings, query = script.split(";\n")
+        for setting in settings:
+            self.database.sql(setting)
+        return self.database.sql(query).collect()
+
+
 @pytest.fixture
 def duckdb_warehouse(db):
     return Warehouse("duckdb", db)
@@ -50,6 +62,22 @@ def postgres_warehouse(postgres_url):
         yield Warehouse("postgres", connection)
 
 
-@pytest.fixture(params=["duckdb", "postgres"])
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    require(is_installed(), "Spark, or Java,")
+    with spark_session(tmp_path_factory.mktemp("spark")) as session:
+        yield session
+
+
+@pytest.fixture
+def spark_warehouse(spark):
+    yield SparkWarehouse("spark", spark)
+    spark.conf.set("spark.sql.session.timeZone", "UTC")
+    for name in ("t", "other"):
+        spark.catalog.dropTempView(name)
+
+
+# In one group, so that only one worker starts a JVM.
+@pytest.fixture(params=["duckdb", "postgres", pytest.param("spark", marks=pytest.mark.xdist_group("spark"))])
 def warehouse(request):
     return request.getfixturevalue(f"{request.param}_warehouse")
