@@ -25,11 +25,13 @@ def write_contract(suite: Path, connection: dict[str, Any], prefix: str, folder:
     return files
 
 
-def verdicts(source: Path, contract: Path) -> dict[str, str]:
+def verdicts(source: Any, contract: Path) -> dict[str, str]:
+    """`source` is the file of a data source, or one that is open."""
     from soda_core.contracts import verify_contract_locally
 
     logging.disable(logging.CRITICAL)
-    session = verify_contract_locally(data_source_file_path=str(source), contract_file_path=str(contract))
+    given = {"data_source_file_path": str(source)} if isinstance(source, Path) else {"data_sources": [source]}
+    session = verify_contract_locally(**given, contract_file_path=str(contract))
     results = [result for verified in session.contract_verification_results for result in verified.check_results]
     return {
         result.check.name: {"PASSED": "pass", "FAILED": "fail"}.get(result.outcome.name, "error") for result in results

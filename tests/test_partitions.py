@@ -10,6 +10,7 @@ from dq_checks.api import instant
 from dq_checks.config import load_suite
 from dq_checks.engines import Location
 from dq_checks.engines.opening import connect
+from dq_checks.expectations import find_kind
 from dq_checks.partitions import Partition, Window
 from dq_checks.planner import Planner
 from dq_checks.runner import run
@@ -44,9 +45,17 @@ def summary(results):
     return [(r.partition, *(getattr(r, field) for field in FIELDS), len(r.sample)) for r in results]
 
 
-@pytest.mark.parametrize(
-    "case", [case for case in CASES if case.title in ("passing", "failing", "nulls") or "group" in case.title], ids=str
-)
+def on_engines():
+    """Spark takes a tenth of a second for a query, so it gets one failing case of each family of kinds."""
+    cases = [case for case in CASES if case.title in ("passing", "failing", "nulls") or "group" in case.title]
+    by_family = {find_kind(case.kind).__module__: case for case in reversed(cases) if case.title == "failing"}
+    for case in cases:
+        yield from (pytest.param(engine, case, id=f"{engine}-{case}") for engine in ("duckdb", "postgres"))
+    for case in by_family.values():
+        yield pytest.param("spark", case, id=f"spark-{case}", marks=pytest.mark.xdist_group("spark"))
+
+
+@pytest.mark.parametrize(("warehouse", "case"), list(on_engines()), indirect=["warehouse"])
 def test_every_kind_gives_each_partition_its_own_verdict(case, warehouse):
     db = warehouse.database
     for name, (columns, rows) in case.tables.items():

@@ -61,7 +61,7 @@ def connect(session: SparkSession) -> Iterator["Spark"]:
 
 class Spark(Engine):
     dialect = SparkDialect()
-    strategies = frozenset({Strategy.SHARED_SCAN})
+    strategies = frozenset({Strategy.SHARED_SCAN, Strategy.VALUE_GROUPS})
 
     def __init__(self, session: SparkSession, zone: tzinfo = timezone.utc) -> None:
         self._session = session
@@ -107,6 +107,12 @@ class Spark(Engine):
         self._zone = ZoneInfo(zone)
         with suppress(*_ERRORS):  # a lost session is reported by each check
             self._session.conf.set(_ZONE, zone)
+
+    def sibling(self) -> "Spark":
+        """One session runs jobs from several threads."""
+        sibling = Spark(self._session, self._zone)
+        sibling.query_timeout = self.query_timeout
+        return sibling
 
     def interrupt(self) -> None:
         with suppress(*_ERRORS):

@@ -84,7 +84,9 @@ class SparkDialect(Dialect):
 
     def is_json(self, value: Sql) -> Sql:
         # Spark stops reading after one value. What follows that cannot fit both into a list and into an object.
-        template = "((try_parse_json('[' || {0} || ']') IS NOT NULL) AND (try_parse_json({1} || {0} || {2}) IS NOT NULL))"
+        template = (
+            "((try_parse_json('[' || {0} || ']') IS NOT NULL) AND (try_parse_json({1} || {0} || {2}) IS NOT NULL))"
+        )
         text = self.as_text(value)
         holds = sql(template, text, self.string('{"a":'), self.string("}"))
         return only_where(sql("{} IS NOT NULL", text), holds)

@@ -31,7 +31,7 @@ from dq_checks.sql import (
 Step = Annotated[Decimal, Field(gt=0, lt=10**18)]
 
 _WIDE_INTEGER = DataType("DECIMAL(38, 0)", Family.DECIMAL)
-_FLOAT_ERROR = dict.fromkeys(("FLOAT", "real"), Decimal("2e-7"))
+_FLOAT_ERROR = dict.fromkeys(("FLOAT", "float", "real"), Decimal("2e-7"))
 
 
 def _following(table: Table, shown: dict[str, Sql], value: Sql, previous: Named, follows: Sql) -> RowRule:

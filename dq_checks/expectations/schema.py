@@ -55,7 +55,7 @@ class Exists(OnSchema, ColumnExpectation, names=["expect_column_to_exist"]):
     def _is_field(self, table: Table) -> bool:
         try:
             parent = table.column(self.column_name.rpartition(".")[0])
-            return parent.type.name.startswith("STRUCT") and bool(table.column(self.column_name))
+            return parent.type.name.upper().startswith("STRUCT") and bool(table.column(self.column_name))
         except CheckError:
             return False
 

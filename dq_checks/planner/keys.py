@@ -39,7 +39,8 @@ def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], sess
     """Measures of the keys that conflict. If there are some, they are kept, so that the sample comes free."""
     source = measures[0].rows.source
     assert isinstance(source, Conflicts)
-    repeats = None if source.varying else _repeats_among_first_rows(source, session)
+    has_shortcuts = strategies & {Strategy.ASCENDING_KEYS, Strategy.KEY_BITMAPS, Strategy.KEY_HASHES}
+    repeats = None if source.varying or not has_shortcuts else _repeats_among_first_rows(source, session)
     with suppress(CheckError):
         if repeats == 0 and _are_unique(source.rows, source.keys, strategies, session, measures):
             nothing = Rows(Conflicts(replace(source.rows, where=FALSE), source.keys))

@@ -32,7 +32,7 @@ class Planner(Generic[Asker]):
         self._large_table_rows = large_table_rows
         self._session = Session(engine)
         self._views = Views(self._session, Strategy.KEEPING in self._strategies)
-        self._is_large: dict[TableName, bool] = {}
+        self._is_large: dict[Rows, bool] = {}
         self._askers: dict[Hashable, list[Asker]] = {}
 
     def start(self, zone: str, shown_columns: Collection[str]) -> None:
@@ -76,20 +76,21 @@ class Planner(Generic[Asker]):
         return []
 
     def _jobs(self, source: Sql, measures: list[Measure]) -> list[Job]:
-        if isinstance(source, Conflicts) and self._large(source.rows.source):
+        if isinstance(source, Conflicts) and self._large(source.rows):
             return [Job(partial(keys.conflicts, self._strategies, measures), needs_own_session=True)]
         jobs: list[Job] = []
-        if isinstance(source, TableName) and self._large(source):
-            measures = self._by_value_groups(source, measures, jobs)
+        is_large = self._large(scans.common_rows(measures))
+        if isinstance(source, TableName) and is_large:
+            measures = self._by_value_groups(measures, jobs)
             measures = self._by_own_queries(source, measures, jobs)
         # A table is cheap to read again, and its filters then skip rows. Anything else is read once.
-        once = not (isinstance(source, TableName) and source.cost == "stored" and self._large(source))
+        once = not (isinstance(source, TableName) and source.cost == "stored" and is_large)
         shared = _grouped((source if once and scans.can_take_its_filter(m) else m.rows, m) for m in measures)
         return jobs + [
             job for own in shared.values() for job in scans.jobs(scans.shared_scan, own, scans.MEASURES_PER_SCAN)
         ]
 
-    def _by_value_groups(self, table: TableName, measures: list[Measure], jobs: list[Job]) -> list[Measure]:
+    def _by_value_groups(self, measures: list[Measure], jobs: list[Job]) -> list[Measure]:
         """Adds jobs, and returns the measures that are left."""
         if Strategy.VALUE_GROUPS not in self._strategies:
             return measures
@@ -102,7 +103,7 @@ class Planner(Generic[Asker]):
             if value_groups.always_pays(own) or value_groups.pays_with_few_values(column, own)
         }
         columns = list(dict.fromkeys(column for _, column in candidates))
-        glances = survey.glance(table, columns, self._session) if columns else {}
+        glances = survey.glance(scans.common_rows(measures), columns, self._session) if columns else {}
         taken: set[Measure] = set()
         for (_, column), own in candidates.items():
             seen = glances.get(column)
@@ -126,13 +127,14 @@ class Planner(Generic[Asker]):
         jobs += scans.jobs(scans.own_filters, counts.get(True, []), scans.FILTERS_PER_QUERY)
         return counts.get(False, [])
 
-    def _large(self, source: Sql) -> bool:
-        if not isinstance(source, TableName) or not self._views.can_be_read_again(source):
+    def _large(self, rows: Rows) -> bool:
+        if not isinstance(rows.source, TableName) or not self._views.can_be_read_again(rows.source):
             return False
-        if source not in self._is_large:
+        rows = survey.looked_at(rows)
+        if rows not in self._is_large:
             has_choices = len(self._strategies) > 1
-            self._is_large[source] = has_choices and survey.has_at_least(self._large_table_rows, source, self._session)
-        return self._is_large[source]
+            self._is_large[rows] = has_choices and survey.has_at_least(self._large_table_rows, rows, self._session)
+        return self._is_large[rows]
 
 
 def _grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:

@@ -8,7 +8,7 @@ from dq_checks.engines import Strategy
 from dq_checks.errors import CheckError, QueryTimeoutError
 from dq_checks.measures import PARTITION, Aggregate, Fetch, Measure, Named, PerPartition, Rows, count
 from dq_checks.planner.session import Job, Session, Values
-from dq_checks.sql import FALSE, TRUE, Fragment, IsNull, Sql, joined, negated, sql
+from dq_checks.sql import FALSE, TRUE, Fragment, IsNull, Sql, all_of, joined, negated, sql, terms
 
 MEASURES_PER_SCAN = 600
 FILTERS_PER_QUERY = 64
@@ -65,10 +65,20 @@ def one_row(strategy: str, rows: Rows, values: Sequence[Sql], measures: Sequence
 
 def shared_scan(measures: Sequence[Measure], session: Session) -> Values:
     """One pass for measures of one source. Where their filters differ, each aggregate takes its own."""
-    is_one_filter = len({measure.rows for measure in measures}) == 1
-    rows = measures[0].rows if is_one_filter else Rows(measures[0].rows.source)
-    values = [m.value.replaced(Aggregate, partial(_in_scan, TRUE if is_one_filter else m.rows.where)) for m in measures]
+    rows = common_rows(measures)
+    values = [
+        m.value.replaced(Aggregate, partial(_in_scan, TRUE if m.rows == rows else m.rows.where)) for m in measures
+    ]
     return one_row(Strategy.SHARED_SCAN, rows, values, measures, session)
+
+
+def common_rows(measures: Sequence[Measure]) -> Rows:
+    """Under the conditions that all their filters have, such as a partition's, by which an engine skips files."""
+    first, *others = dict.fromkeys(measure.rows for measure in measures)
+    if not others:
+        return first
+    shared = set.intersection(*(set(terms(rows.where)) for rows in others))
+    return Rows(first.source, all_of(*(term for term in terms(first.where) if term in shared)))
 
 
 def _in_scan(condition: Sql, call: Aggregate) -> Sql:

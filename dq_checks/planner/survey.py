@@ -7,7 +7,7 @@ from dq_checks.engines import Strategy
 from dq_checks.errors import CheckError
 from dq_checks.measures import Measure, Rows, aggregate, count, subquery
 from dq_checks.planner.session import Session
-from dq_checks.sql import Column, Sql, TableName, joined, sql
+from dq_checks.sql import TRUE, Column, Sql, TableName, sql
 
 _GLANCE_ROWS = 10_000
 _FEW_VALUES = 0.2
@@ -21,21 +21,28 @@ class Glance:
     """False for text whose collation puts different spellings in one group."""
 
 
-def has_at_least(rows: int, table: TableName, session: Session) -> bool:
+def looked_at(rows: Rows) -> Rows:
+    """A table has statistics for the whole of it. Of files, those that a filter rules out must not be opened."""
+    is_streamed = isinstance(rows.source, TableName) and rows.source.cost == "streamed"
+    return Rows(rows.source, rows.where if is_streamed else TRUE)
+
+
+def has_at_least(least: int, rows: Rows, session: Session) -> bool:
+    is_stored = isinstance(rows.source, TableName) and rows.source.cost == "stored"
     first = (
-        Rows(table)
-        if table.cost == "stored" and Strategy.OWN_FILTERS in session.engine.strategies
-        else subquery(sql("SELECT 1 AS one FROM {} LIMIT {}", table, rows))
+        rows
+        if is_stored and Strategy.OWN_FILTERS in session.engine.strategies
+        else subquery(sql("{} LIMIT {}", rows.select(Sql("1 AS one")), least))
     )
     try:
-        return bool(session.fetch("survey", first.select(count()), [])[0][0] >= rows)
+        return bool(session.fetch("survey", first.select(count()), [])[0][0] >= least)
     except CheckError:
         return False
 
 
-def glance(table: TableName, columns: Sequence[Column], session: Session) -> dict[Column, Glance]:
+def glance(table: Rows, columns: Sequence[Column], session: Session) -> dict[Column, Glance]:
     """From the first rows. If they repeat only because the table is sorted, grouping still pays."""
-    first = subquery(sql("SELECT {} FROM {} LIMIT {}", joined(columns), table, _GLANCE_ROWS))
+    first = subquery(sql("{} LIMIT {}", looked_at(table).select(*columns), _GLANCE_ROWS))
     dialect = session.engine.dialect
     values = [count(), *(look(c) for c in columns for look in (dialect.rough_distinct_count, dialect.groups_exactly))]
     try:
@@ -51,5 +58,5 @@ def extents(
 ) -> list[tuple[int, int]] | None:
     """The least and the greatest of each number, cut to integers. None if one has no value."""
     bounds = [bound for value in values for bound in (aggregate("min", value), aggregate("max", value))]
-    (row,) = session.fetch("survey", Rows(rows.source).select(*bounds), serves)
+    (row,) = session.fetch("survey", looked_at(rows).select(*bounds), serves)
     return None if None in row else [(int(low), int(high)) for low, high in zip(row[::2], row[1::2], strict=True)]

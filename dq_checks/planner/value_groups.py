@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from dq_checks.engines import Strategy
-from dq_checks.measures import Aggregate, HasParent, Measure, Named, Rows, aggregate, count, subquery, total
+from dq_checks.measures import Aggregate, HasParent, Measure, Named, aggregate, count, subquery, total
 from dq_checks.planner.scans import one_row
 from dq_checks.planner.session import Session, Values
 from dq_checks.planner.survey import extents
@@ -80,7 +80,7 @@ def _rounds_alike(column: Column, measures: Sequence[Measure], session: Session)
     """Two ways to interpolate agree after rounding only while a double has digits to spare."""
     fractions = [call.fraction for measure in measures for call in measure.value.find(Aggregate)]
     decimals = column.type.scale + max(len(f"{fraction:f}".partition(".")[2]) for fraction in fractions)
-    found = extents(Rows(measures[0].rows.source), [column], session, measures)
+    found = extents(measures[0].rows, [column], session, measures)
     return not found or (max(map(abs, found[0])) + 1) * 10**decimals < _EXACT_IN_A_DOUBLE
 
 

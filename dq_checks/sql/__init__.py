@@ -22,6 +22,7 @@ from dq_checks.sql.tree import (
     literal,
     negated,
     sql,
+    terms,
 )
 from dq_checks.sql.types import BIGINT, DATE, DOUBLE, TEXT, TIMESTAMP, TIMESTAMPTZ, DataType, Family
 
@@ -55,4 +56,5 @@ __all__ = [
     "literal",
     "negated",
     "sql",
+    "terms",
 ]

@@ -141,7 +141,18 @@ def _connected(conditions: Iterable[Sql], word: str, neutral: Sql, decisive: Sql
     # A user's SQL stays in even where it cannot matter, so that a fault in it is still reported.
     if decisive in kept and not any(condition.has(Fragment) for condition in kept):
         return decisive
-    return kept[0] if len(kept) == 1 else Sql("(", joined(kept, word), ")")
+    return kept[0] if len(kept) == 1 else (_Conjunction if neutral == TRUE else Sql)("(", joined(kept, word), ")")
+
+
+class _Conjunction(Sql):
+    """Remembered so that it can be taken apart."""
+
+
+def terms(condition: Sql) -> list[Sql]:
+    """The conditions that `all_of` was given."""
+    if not isinstance(condition, _Conjunction):
+        return [condition]
+    return [term for child in condition.children[0].children for term in terms(child)]
 
 
 class _Negation(Sql):
