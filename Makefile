@@ -14,7 +14,7 @@ ui: .venv/demo.installed
 	DAGSTER_HOME="$(CURDIR)/.demo" $(BIN)/dagster dev --workspace workspace.yaml --host 127.0.0.1
 
 test: .venv/dev.installed
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	$(BIN)/pytest -q -rsfE -n auto --dist loadgroup
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
@@ -24,6 +24,7 @@ lint: .venv/dev.installed
 
 docs: .venv/dev.installed
 	$(BIN)/python -m dq_checks.report.reference > docs/reference.md
+	$(BIN)/python tests/support_table.py
 
 # Soda gets an environment without dbt, whose pins it does not share. ONLY picks benchmarks by name.
 bench: .bench/venv/installed

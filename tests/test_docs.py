@@ -8,6 +8,7 @@ import dagster as dg
 import duckdb
 import pandas as pd
 import pytest
+import support_table
 from dagster_duckdb_pandas import DuckDBPandasIOManager
 from typer.testing import CliRunner
 
@@ -65,7 +66,9 @@ def run_python(block, names):
     if defs := names.pop("defs", None):
         dg.Definitions.validate_loadable(defs)
         job = defs.resolve_implicit_global_asset_job_def()
-        assert job.execute_in_process().get_asset_check_evaluations()
+        evaluations = job.execute_in_process().get_asset_check_evaluations()
+        assert evaluations
+        assert [e.description for e in evaluations if e.metadata["status"].value == "error"] == []
 
 
 def run_console(block):
@@ -76,8 +79,27 @@ def run_console(block):
         assert [line for line in expected.splitlines() if " ".join(line.split()) not in printed] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if page != support_table.PAGE], ids=lambda page: page.name)
 def test_examples(page, shop, write):
+    run_page(page, shop, write)
+
+
+@pytest.mark.xdist_group("spark")
+def test_examples_on_other_engines(shop, write, postgres_warehouse, postgres_url, spark, monkeypatch):
+    monkeypatch.setenv("WAREHOUSE_URL", postgres_url)
+    postgres_warehouse.database.execute("create schema shop; create table shop.orders as select 1 order_id")
+    spark.sql("create schema shop")
+    spark.sql("create view shop.orders as select 1 order_id")
+    run_page(support_table.PAGE, shop | {"spark": spark}, write)
+    spark.sql("drop schema shop cascade")
+    postgres_warehouse.database.execute("drop schema shop cascade")
+
+
+def test_the_support_table_is_current():
+    assert support_table.PAGE.read_text("utf-8") == support_table.page_with_table(), "run make docs"
+
+
+def run_page(page, shop, write):
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE):
         assert language in ("yaml", "python", "console", "sh")
         if language == "yaml":

@@ -20,7 +20,12 @@ from dq_checks.planner import Planner
 from dq_checks.runner import run
 
 SHARED = {Strategy.SHARED_SCAN}
-PLANS = [SHARED, *(SHARED | {Strategy.KEEPING, one} for one in Strategy), set(Strategy)]
+PLANS = [
+    SHARED,
+    *(SHARED | {Strategy.KEEPING, one} for one in Strategy if one is not Strategy.JOINT_GROUPS),
+    DuckDB.strategies,
+    set(Strategy),
+]
 EXTREME = [-(2**63), 2**63 - 1, 2**53 + 1]
 VALUES = {
     "i bigint": st.integers(-3, 40),
@@ -82,6 +87,7 @@ checks = st.one_of(
 def answers(connection, config, strategies, now=NOW):
     suite = load_suite(config)
     with DuckDB.borrow(connection) as engine:
+        engine.strategies = frozenset(Strategy)  # also those that pay only on other engines
         planner = Planner(engine, strategies, large_table_rows=0)
         results = run(suite.checks, suite.catalog(engine, Location.of_key, instant(now)), planner)
         used = {sent.strategy for sent, _ in planner.history()}
@@ -128,7 +134,7 @@ def test_every_plan_agrees_on_random_tables_and_suites(rows, parents, entries, c
 def test_the_fastest_plan_agrees_on_every_kind(case, db):
     for name, (columns, rows) in case.tables.items():
         db.execute(f"create table {name} as {select_rows(columns, rows)}")
-    assert answers(db, case.config(), set(Strategy))[0] == answers(db, case.config(), set())[0]
+    assert answers(db, case.config(), DuckDB.strategies)[0] == answers(db, case.config(), set())[0]
 
 
 @pytest.mark.parametrize(
@@ -138,6 +144,7 @@ def test_the_fastest_plan_agrees_on_every_kind(case, db):
         (Strategy.VALUE_GROUPS, "['a', 'a', 'b']", {"expect_column_values_to_match_regex": {"regex": "a"}}),
         (Strategy.VALUE_GROUPS, "[1, 1, 2, 9]", {"expect_column_median_to_be_between": {"min_value": 2}}),
         (Strategy.ASCENDING_KEYS, "['a', 'b']", "unique"),
+        (Strategy.KEY_NUMBERS, "['b', 'a']", "unique"),
         (Strategy.KEY_BITMAPS, "[2, 1]", "unique"),
         (Strategy.KEY_BITMAPS, "range(99)", {"relationships": {"to": "t", "field": "x"}}),
         (Strategy.KEY_BITMAPS, "range(-500000, 500000, 1000)", "not_constant"),
@@ -148,10 +155,19 @@ def test_the_fastest_plan_agrees_on_every_kind(case, db):
 def test_each_strategy_is_really_used(db, strategy, values, entry):
     db.execute(f"create table t as select unnest({values}) x")
     config = {"assets": [{"name": "t", "columns": [{"name": "x", "checks": [entry]}]}]}
-    found, used = answers(db, config, set(Strategy))
+    found, used = answers(db, config, DuckDB.strategies | {strategy})
     assert (strategy.value in used, "plain" in used) == (True, False)
     assert found == answers(db, config, set())[0]
     assert db.execute("select count(*) from duckdb_tables() where temporary").fetchone() == (0,)
+
+
+def test_few_valued_columns_are_grouped_in_one_scan(postgres_warehouse):
+    postgres_warehouse.create("t", "select n % 3 a, nullif(n % 10, 0) b from generate_series(1, 70000) g(n)")
+    checks = [{f"expect_column_{name}_to_be_between": {"min_value": 0}} for name in ("median", "unique_value_count")]
+    config = {"assets": [{"name": "t", "columns": [{"name": ["a", "b"], "checks": checks}]}]}
+    report = run_checks(config, postgres_warehouse.database)
+    assert [result.observed for result in report.results] == [1, 3, 5, 9]
+    assert [query.strategy for query in report.queries].count("value groups") == 1
 
 
 def many_checks(number):

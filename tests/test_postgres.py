@@ -55,7 +55,8 @@ def test_all_checks_see_one_snapshot_also_after_an_error(pg, postgres_url):
 
 def test_a_check_cannot_write_and_the_callers_connection_is_left_as_it_was(pg):
     pg.execute("create table t as select 1 x; create sequence s; set timezone = 'Asia/Tokyo'")
-    writes = not_null("x", where="nextval('s') > 0")
+    pg.execute("create function counted() returns bigint language sql return nextval('s')")
+    writes = not_null("x", where="counted() > 0")
     (result,) = run_checks(on_t(writes), pg).results
     assert "read-only transaction" in result.message
     with pg.transaction():
@@ -198,6 +199,17 @@ def test_a_large_table_has_the_profile_and_the_verdicts_that_it_has_on_duckdb(pg
         found.append(([(result.status, result.failures, result.observed) for result in results], metrics))
     assert found[0][0] == found[1][0]
     assert found[0][1] == found[1][1]
+
+
+@pytest.mark.parametrize("keys", [["a", "b"], ["a", "b", "c"], ["s"], ["d", "b"]])
+@pytest.mark.parametrize(("last", "failures"), [(70_000, 0), (20_000, 1)])
+def test_one_late_repeat_among_keys_out_of_order(pg, keys, last, failures):
+    pg.execute(f"""
+        create table t as select -n / 2 a, n % 2 b, 7 c, 'k' || -n s, round(-n / 2, scale) d
+        from (select n, 0 scale from generate_series(0, 69999) g(n) union all select {last}, 2) g
+    """)
+    (result,) = run_checks(on_t({"unique_combination_of_columns": {"combination_of_columns": keys}}), pg).results
+    assert result.failures == failures
 
 
 class Mine(dg.ConfigurableResource):

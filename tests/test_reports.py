@@ -30,7 +30,7 @@ def test_junit(check):
     assert MARKUP in root.find(".//failure").text
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
+@pytest.mark.usefixtures("chromium")
 def test_the_page_in_a_browser_with_5000_checks(check, tmp_path):
     file = tmp_path / "report.html"
     assert check("--html", str(file), "--format", "json", large=True).exit_code == 1

@@ -1,6 +1,7 @@
 """The fixture `warehouse` runs a test on every engine. One that is not installed is skipped, but never in CI."""
 
 import os
+import shutil
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,11 @@ from spark_session import is_installed, spark_session
 def require(is_there, what):
     if not is_there:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    require(shutil.which("chromium"), "Chromium")
 
 
 @dataclass

@@ -47,7 +47,10 @@ _ABOUT_THE_SQL = (duckdb.ParserException, duckdb.BinderException, duckdb.Catalog
 class DuckDB(Engine):
     dialect = Dialect()
 
-    strategies = frozenset(Strategy)
+    strategies = frozenset(Strategy) - {
+        Strategy.JOINT_GROUPS,
+        Strategy.KEY_NUMBERS,
+    }  # they pay where rows are read whole
 
     def __init__(self, connection: Connection, is_own: bool = False) -> None:
         """Only on a connection of our own is it certain that a second session sees the same tables."""

@@ -78,7 +78,15 @@ def open_connection(url: str) -> Connection:
 
 
 class Postgres(Engine):
-    strategies = frozenset({Strategy.SHARED_SCAN, Strategy.VALUE_GROUPS, Strategy.ASCENDING_KEYS})
+    strategies = frozenset(
+        {
+            Strategy.SHARED_SCAN,
+            Strategy.VALUE_GROUPS,
+            Strategy.JOINT_GROUPS,
+            Strategy.ASCENDING_KEYS,
+            Strategy.KEY_NUMBERS,
+        }
+    )
     query_timeout = 3600.0
 
     def __init__(self, connection: Connection, starts_transaction: bool) -> None:

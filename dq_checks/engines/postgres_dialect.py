@@ -62,6 +62,14 @@ class PostgresDialect(Dialect):
     def comparable(self, value: Sql) -> Sql:
         return self.as_text(value) if value.type.family is Family.OTHER else value
 
+    def digest(self, keys: Sequence[Sql]) -> Sql:
+        if any(key.type.family is not Family.INTEGER for key in keys):
+            return sql("hash_record_extended(ROW({}), 0)", joined(keys))
+        number, *others = (self.cast(key, BIGINT) for key in keys)
+        for other in others:  # unlike a hash, this keeps rows that are nearly in order cheap to sort
+            number = sql("(({} << {}) # {})", number, 64 // len(keys), other)
+        return number
+
     def rough_distinct_count(self, column: Sql) -> Sql:
         return sql("count(DISTINCT {})", column)
 

@@ -25,13 +25,12 @@ from dq_checks.planner.scans import isolating, one_row, own_filters, shared_scan
 from dq_checks.planner.session import Session, Values
 from dq_checks.planner.survey import extents
 from dq_checks.planner.value_groups import from_groups
-from dq_checks.sql import BIGINT, FALSE, Column, Family, Sql, all_of, any_of, is_null, joined, negated, sql
+from dq_checks.sql import BIGINT, FALSE, Column, Dialect, Family, Sql, all_of, any_of, is_null, negated, sql
 
 MOST_BITS = 2**29
 """64 MB for each thread."""
-_GROUPED_BY_INDEX = 2**18
-"""Integers in a range this small are grouped faster than they are put in a bitmap."""
-_FEW_REPEATS = 500
+_FEW_REPEATS = 20
+"""Among the first rows. More means that too many rows of the whole table would be read twice."""
 _LARGEST_BIGINT = 2**63 - 1
 
 
@@ -39,7 +38,12 @@ def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], sess
     """Measures of the keys that conflict. If there are some, they are kept, so that the sample comes free."""
     source = measures[0].rows.source
     assert isinstance(source, Conflicts)
-    has_shortcuts = strategies & {Strategy.ASCENDING_KEYS, Strategy.KEY_BITMAPS, Strategy.KEY_HASHES}
+    has_shortcuts = strategies & {
+        Strategy.ASCENDING_KEYS,
+        Strategy.KEY_NUMBERS,
+        Strategy.KEY_BITMAPS,
+        Strategy.KEY_HASHES,
+    }
     repeats = None if source.varying or not has_shortcuts else _repeats_among_first_rows(source, session)
     with suppress(CheckError):
         if repeats == 0 and _are_unique(source.rows, source.keys, strategies, session, measures):
@@ -49,7 +53,9 @@ def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], sess
         if Strategy.KEEPING in strategies:
             is_wide = len(source.keys) > 1 or source.keys[0].type.family is Family.TEXT
             by_hash = Strategy.KEY_HASHES in strategies and is_wide and repeats is not None and repeats <= _FEW_REPEATS
-            narrowed = Conflicts(_with_repeated_hash(source), source.keys) if by_hash else source
+            narrowed = (
+                Conflicts(_with_repeated_hash(source, session.engine.dialect), source.keys) if by_hash else source
+            )
             strategy = Strategy.KEY_HASHES if by_hash else Strategy.KEEPING
             session.keep(strategy, source, Rows(narrowed).select(Sql("*")), measures)
     return isolating(shared_scan, measures, session)
@@ -61,6 +67,9 @@ def _are_unique(
     packed, size = _packed(rows, keys, session, serves) if Strategy.KEY_BITMAPS in strategies else (None, 0)
     if Strategy.ASCENDING_KEYS in strategies and _ascend(rows, [packed] if packed else keys, session, serves):
         return True
+    if Strategy.KEY_NUMBERS in strategies:  # sorting numbers is faster than grouping keys
+        query = rows.select(sql("{} = {}", distinct_count(session.engine.dialect.digest(keys)), count()))
+        return session.fetch(Strategy.KEY_NUMBERS, query, serves)[0][0] is True
     if not packed or size > MOST_BITS:
         return False
     query = rows.select(sql("bit_count(bitstring_agg({}, 0, {})) = count(*)", packed, size - 1))
@@ -108,9 +117,9 @@ def _repeats_among_first_rows(source: Conflicts, session: Session) -> int | None
         return None
 
 
-def _with_repeated_hash(source: Conflicts) -> Rows:
+def _with_repeated_hash(source: Conflicts, dialect: Dialect) -> Rows:
     """Sorting hashes is faster than grouping wide keys, and a key that repeats has a hash that does."""
-    digest = Named("hash", sql("hash({})", joined(source.keys)))
+    digest = Named("hash", dialect.digest(source.keys))
     before = Named("before", sql("lag({0}) OVER (ORDER BY {0})", digest))
     repeated = subquery(source.rows.select(digest.definition)).extended(before).narrowed(sql("{} = {}", digest, before))
     return source.rows.narrowed(sql("{} IN ({})", digest.value, repeated.select(digest)))
@@ -149,8 +158,8 @@ def distinct_integers(column: Column, measures: Sequence[Measure], session: Sess
     """Counts a column's many values as the bits of a bitmap, if they are close enough together."""
     rows, whole = measures[0].rows, distinct_count(column)
     packed, size = _packed(rows, [column], session, measures)
-    if not packed or not _GROUPED_BY_INDEX < size <= MOST_BITS:
-        return from_groups(column, measures, session)
+    if not packed or size > MOST_BITS:
+        return from_groups(measures, session)
     bits = sql("coalesce(bit_count(bitstring_agg({}, 0, {})), 0)", packed, size - 1)
     values = [measure.value.replaced(Aggregate, lambda call: bits if call == whole else call) for measure in measures]
     return one_row(Strategy.KEY_BITMAPS, rows, values, measures, session)

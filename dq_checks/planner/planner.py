@@ -105,15 +105,24 @@ class Planner(Generic[Asker]):
         columns = list(dict.fromkeys(column for _, column in candidates))
         glances = survey.glance(scans.common_rows(measures), columns, self._session) if columns else {}
         taken: set[Measure] = set()
-        for (_, column), own in candidates.items():
+        joint: dict[Rows, dict[Column, int]] = {}
+        for (rows, column), own in candidates.items():
             seen = glances.get(column)
-            if seen and seen.groups_exactly and (seen.has_few_values or value_groups.always_pays(own)):
-                # With many values, only what groups them anyway is faster this way.
-                own = own if seen.has_few_values else [m for m in own if value_groups.always_pays([m])]
-                by_bitmap = Strategy.KEY_BITMAPS in self._strategies and not seen.has_few_values
-                attempt = keys.distinct_integers if by_bitmap else value_groups.from_groups
-                jobs += scans.jobs(partial(attempt, column), own, scans.MEASURES_PER_SCAN)
-                taken.update(own)
+            if not seen or not seen.groups_exactly or not (seen.has_few_values or value_groups.always_pays(own)):
+                continue
+            # With many values, only what groups them anyway is faster this way.
+            own = own if seen.has_few_values else [m for m in own if value_groups.always_pays([m])]
+            taken.update(own)
+            if seen.has_few_values and Strategy.JOINT_GROUPS in self._strategies:
+                joint.setdefault(rows, {})[column] = seen.values
+            elif not seen.has_few_values and Strategy.KEY_BITMAPS in self._strategies:
+                jobs += scans.jobs(partial(keys.distinct_integers, column), own, scans.MEASURES_PER_SCAN)
+            else:
+                jobs += scans.jobs(value_groups.from_groups, own, scans.MEASURES_PER_SCAN)
+        for rows, sizes in joint.items():
+            for bundle in value_groups.bundles(sizes):
+                together = [measure for column in bundle for measure in candidates[rows, column]]
+                jobs += scans.jobs(value_groups.from_groups, together, scans.MEASURES_PER_SCAN)
         return [measure for measure in measures if measure not in taken]
 
     def _by_own_queries(self, table: TableName, measures: list[Measure], jobs: list[Job]) -> list[Measure]:

@@ -7,15 +7,18 @@ from dq_checks.engines import Strategy
 from dq_checks.errors import CheckError
 from dq_checks.measures import Measure, Rows, aggregate, count, subquery
 from dq_checks.planner.session import Session
-from dq_checks.sql import TRUE, Column, Sql, TableName, sql
+from dq_checks.sql import TRUE, Column, Family, Sql, TableName, sql
 
 _GLANCE_ROWS = 10_000
 _FEW_VALUES = 0.2
 """The share of distinct values below which grouping pays."""
+_GROUPED_BY_INDEX = 2**18
+"""Integers in a range this small are as quick to group as a few values."""
 
 
 @dataclass(frozen=True)
 class Glance:
+    values: int
     has_few_values: bool
     groups_exactly: bool
     """False for text whose collation puts different spellings in one group."""
@@ -28,12 +31,7 @@ def looked_at(rows: Rows) -> Rows:
 
 
 def has_at_least(least: int, rows: Rows, session: Session) -> bool:
-    is_stored = isinstance(rows.source, TableName) and rows.source.cost == "stored"
-    first = (
-        rows
-        if is_stored and Strategy.OWN_FILTERS in session.engine.strategies
-        else subquery(sql("{} LIMIT {}", rows.select(Sql("1 AS one")), least))
-    )
+    first = rows if _has_statistics(rows, session) else subquery(sql("{} LIMIT {}", rows.select(Sql("1 AS one")), least))
     try:
         return bool(session.fetch("survey", first.select(count()), [])[0][0] >= least)
     except CheckError:
@@ -50,7 +48,25 @@ def glance(table: Rows, columns: Sequence[Column], session: Session) -> dict[Col
     except CheckError:
         return {}
     pairs = zip(columns, found[::2], found[1::2], strict=True)
-    return {column: Glance(distinct <= max(rows * _FEW_VALUES, 20), exact) for column, distinct, exact in pairs}
+    most = max(rows * _FEW_VALUES, 20)
+    return {
+        column: Glance(distinct, distinct <= most or _is_narrow(table, column, session), exact) for column, distinct, exact in pairs
+    }
+
+
+def _is_narrow(table: Rows, column: Column, session: Session) -> bool:
+    if column.type.family is not Family.INTEGER or not _has_statistics(table, session):
+        return False
+    try:
+        found = extents(table, [column], session, [])
+    except CheckError:
+        return False
+    return found is not None and found[0][1] - found[0][0] < _GROUPED_BY_INDEX
+
+
+def _has_statistics(rows: Rows, session: Session) -> bool:
+    is_stored = isinstance(rows.source, TableName) and rows.source.cost == "stored"
+    return is_stored and Strategy.OWN_FILTERS in session.engine.strategies
 
 
 def extents(

@@ -1,17 +1,31 @@
 """Groups a column once, and takes all its measures from the groups: a regex then runs once for each value."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from functools import partial
+from math import prod
 
 from dq_checks.engines import Strategy
 from dq_checks.measures import Aggregate, HasParent, Measure, Named, aggregate, count, subquery, total
-from dq_checks.planner.scans import one_row
+from dq_checks.planner.scans import one_row, shared_scan
 from dq_checks.planner.session import Session, Values
-from dq_checks.planner.survey import extents
-from dq_checks.sql import BIGINT, DOUBLE, Column, Costly, Dialect, Family, Fragment, Sql, is_null, negated, sql
+from dq_checks.sql import (
+    BIGINT,
+    DOUBLE,
+    Column,
+    Costly,
+    DataType,
+    Dialect,
+    Family,
+    Fragment,
+    Sql,
+    is_null,
+    negated,
+    sql,
+)
 
 _WEIGHT = Named("weight", count())
-_UP_TO, _VALUES = Sql("dq_up_to"), Sql("dq_values")
+_MOST_JOINT_GROUPS = 2000
 _EXACT_IN_A_DOUBLE = 10**13
 _TEXT_CONDITIONS_THAT_PAY = 3
 
@@ -30,7 +44,10 @@ def only_column(measure: Measure) -> Column | None:
     if column.type.family in (Family.FLOAT, Family.OTHER):
         return None
     functions = ("count", "distinct", "min", "max", *(("quantile",) if column.type.is_exact else ()))
-    return column if all(aggregate.function in functions for aggregate in aggregates) else None
+    fits = (
+        call.function in functions and (call.function != "quantile" or call.argument == column) for call in aggregates
+    )
+    return column if all(fits) else None
 
 
 def always_pays(measures: Sequence[Measure]) -> bool:
@@ -47,41 +64,70 @@ def pays_with_few_values(column: Column, measures: Sequence[Measure]) -> bool:
     )
 
 
-def from_groups(column: Column, measures: Sequence[Measure], session: Session) -> Values:
+def bundles(sizes: Mapping[Column, int]) -> list[list[Column]]:
+    """Columns whose combinations are still few, so that one scan can group them together."""
+    found: list[list[Column]] = []
+    for column in sorted(sizes, key=sizes.__getitem__):
+        if found and prod(max(sizes[member], 2) for member in [*found[-1], column]) <= _MOST_JOINT_GROUPS:
+            found[-1].append(column)
+        else:
+            found.append([column])
+    return found
+
+
+def from_groups(measures: Sequence[Measure], session: Session) -> Values:
+    """Each measure has an `only_column`. The rows are grouped by all of those."""
     rows, dialect = measures[0].rows, session.engine.dialect
-    groups = subquery(rows.select(column, _WEIGHT.definition, group_by=[column]))
-    if "quantile" in _functions(measures):
-        if not _rounds_alike(column, measures, session):
-            return one_row(Strategy.SHARED_SCAN, rows, [measure.value for measure in measures], measures, session)
-        weights = aggregate("sum", _WEIGHT, negated(is_null(column)))
-        running = sql("{} OVER (ORDER BY {}) AS {}, {} OVER () AS {}", weights, column, _UP_TO, weights, _VALUES)
-        groups = subquery(groups.select(Sql("*"), running))
-    values = [measure.value.replaced(Aggregate, partial(_weighted, column, dialect)) for measure in measures]
-    return one_row(Strategy.VALUE_GROUPS, groups, values, measures, session)
+    calls = [call for measure in measures for call in measure.value.find(Aggregate)]
+    columns = list(dict.fromkeys(filter(None, map(only_column, measures))))
+    groups = subquery(rows.select(*columns, _WEIGHT.definition, group_by=columns))
+    ranks = {
+        column: _ranks(column, position)
+        for position, column in enumerate(columns)
+        if any(call.function == "quantile" and call.argument == column for call in calls)
+    }
+    if ranks:
+        groups = groups.extended(*(rank for pair in ranks.values() for rank in pair))
+    bounds = [Measure(rows, aggregate(end, column)) for column in ranks for end in ("min", "max")]
+    wanted = [*measures, *bounds]
+    values = [measure.value.replaced(Aggregate, partial(_weighted, columns, ranks, dialect)) for measure in wanted]
+    found = one_row(Strategy.VALUE_GROUPS, groups, values, wanted, session)
+    if not all(_rounds_alike(found[bound], bound.value.type, calls) for bound in bounds):
+        return shared_scan(measures, session)
+    return {measure: found[measure] for measure in measures}
 
 
-def _weighted(column: Column, dialect: Dialect, call: Aggregate) -> Sql:
+def _ranks(column: Column, position: int) -> tuple[Named, Named]:
+    """How many values there are up to a group's, and in all."""
+    weights = aggregate("sum", _WEIGHT, negated(is_null(column)))
+    up_to = Named(f"up_to_{position}", sql("{} OVER (ORDER BY {})", weights, column))
+    return up_to, Named(f"values_{position}", sql("{} OVER ()", weights))
+
+
+def _weighted(
+    columns: Sequence[Column], ranks: Mapping[Column, tuple[Named, Named]], dialect: Dialect, call: Aggregate
+) -> Sql:
     if call.function == "count":
         return dialect.cast(total(_WEIGHT, call.where), BIGINT)
-    if call.function == "distinct" and call.argument == column:
-        return count(negated(is_null(column)))
+    if call.function == "distinct" and [call.argument] == columns:
+        return count(negated(is_null(*columns)))
     if call.function != "quantile":
         return call
-    position = sql("(({} - 1) * {})", dialect.cast(_VALUES, BIGINT), call.fraction)
+    column = next(call.find(Column))
+    up_to, values = ranks[column]
+    position = sql("(({} - 1) * {})", dialect.cast(values, BIGINT), call.fraction)
     low, high = (
-        dialect.cast(aggregate("min", column, Sql(_UP_TO, f" > {rounding}", position)), DOUBLE)
+        dialect.cast(aggregate("min", column, Sql(up_to, f" > {rounding}", position)), DOUBLE)
         for rounding in ("floor", "ceil")
     )
     share = dialect.cast(sql("max({0} - floor({0}))", position), DOUBLE)
     return sql("({0} + ({1} - {0}) * {2})", low, high, share)
 
 
-def _rounds_alike(column: Column, measures: Sequence[Measure], session: Session) -> bool:
+def _rounds_alike(bound: int | Decimal | None, type: DataType, calls: Sequence[Aggregate]) -> bool:
     """Two ways to interpolate agree after rounding only while a double has digits to spare."""
-    fractions = [call.fraction for measure in measures for call in measure.value.find(Aggregate)]
-    decimals = column.type.scale + max(len(f"{fraction:f}".partition(".")[2]) for fraction in fractions)
-    found = extents(measures[0].rows, [column], session, measures)
-    return not found or (max(map(abs, found[0])) + 1) * 10**decimals < _EXACT_IN_A_DOUBLE
+    decimals = type.scale + max(len(f"{call.fraction:f}".partition(".")[2]) for call in calls)
+    return bool((abs(float(bound or 0)) + 1) * 10**decimals < _EXACT_IN_A_DOUBLE)
 
 
 def _functions(measures: Sequence[Measure]) -> set[str]:

@@ -12,7 +12,7 @@ from dq_checks.sql import Column, Sql, sql
 from dq_checks.wording import HIDDEN
 
 TOP_VALUES = 50
-_FEW_VALUES = 50_000
+_FEW_VALUES = 250_000
 
 Metrics = dict[str, Any]
 Measuring = Generator[Sequence[Measure], Sequence[Any], Metrics]

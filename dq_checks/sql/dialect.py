@@ -58,6 +58,10 @@ class Dialect:
             "(round({0} * {2}) / (nullif({1}, 0) * {2}))", self.cast(numerator, DOUBLE), denominator, unit, type=DOUBLE
         )
 
+    def digest(self, keys: Sequence[Sql]) -> Sql:
+        """A number that is the same for equal keys, and seldom for others."""
+        return sql("hash({})", joined(keys))
+
     def rough_distinct_count(self, column: Sql) -> Sql:
         return sql("approx_count_distinct({})", column)
 

@@ -14,7 +14,7 @@ import pytest
 from pipelines import backfill, definitions, launch, on_x, partitioned
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM = shutil.which("chromium")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MARKUP = "<img src=planted> **bold** [link](planted)"
 SITES = dg.StaticPartitionsDefinition(["bad", "good", "unchecked"])
@@ -25,7 +25,7 @@ telemetry: {enabled: false}
 run_coordinator: {module: dagster.core.run_coordinator, class: DefaultRunCoordinator}
 """
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
+pytestmark = pytest.mark.usefixtures("chromium")
 
 
 @dg.asset
