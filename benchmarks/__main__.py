@@ -14,7 +14,19 @@ from benchmarks import (
     versus_soda,
 )
 
-MODULES = [versus_soda, on_postgres, on_spark, scaling, in_dagster, backfill, profiling, suggestions, detector, limits, kinds]
+MODULES = [
+    versus_soda,
+    on_postgres,
+    on_spark,
+    scaling,
+    in_dagster,
+    backfill,
+    profiling,
+    suggestions,
+    detector,
+    limits,
+    kinds,
+]
 BENCHMARKS = {name: run for module in MODULES for name, run in module.BENCHMARKS.items()}
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

@@ -31,7 +31,9 @@ def looked_at(rows: Rows) -> Rows:
 
 
 def has_at_least(least: int, rows: Rows, session: Session) -> bool:
-    first = rows if _has_statistics(rows, session) else subquery(sql("{} LIMIT {}", rows.select(Sql("1 AS one")), least))
+    first = (
+        rows if _has_statistics(rows, session) else subquery(sql("{} LIMIT {}", rows.select(Sql("1 AS one")), least))
+    )
     try:
         return bool(session.fetch("survey", first.select(count()), [])[0][0] >= least)
     except CheckError:
@@ -50,7 +52,8 @@ def glance(table: Rows, columns: Sequence[Column], session: Session) -> dict[Col
     pairs = zip(columns, found[::2], found[1::2], strict=True)
     most = max(rows * _FEW_VALUES, 20)
     return {
-        column: Glance(distinct, distinct <= most or _is_narrow(table, column, session), exact) for column, distinct, exact in pairs
+        column: Glance(distinct, distinct <= most or _is_narrow(table, column, session), exact)
+        for column, distinct, exact in pairs
     }
 
 

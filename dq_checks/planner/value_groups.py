@@ -88,7 +88,7 @@ def from_groups(measures: Sequence[Measure], session: Session) -> Values:
     }
     if ranks:
         groups = groups.extended(*(rank for pair in ranks.values() for rank in pair))
-    bounds = [Measure(rows, aggregate(end, column)) for column in ranks for end in ("min", "max")]
+    bounds = [Measure(rows, end) for column in ranks for end in (aggregate("min", column), aggregate("max", column))]
     wanted = [*measures, *bounds]
     values = [measure.value.replaced(Aggregate, partial(_weighted, columns, ranks, dialect)) for measure in wanted]
     found = one_row(Strategy.VALUE_GROUPS, groups, values, wanted, session)
