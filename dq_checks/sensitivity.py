@@ -74,7 +74,8 @@ class Sensitivity:
             return any(verdicts)
         if folded in self._parts_of_nested:
             return True
-        return name_is_telling(name) or (type_name.startswith(("STRUCT", "MAP")) and name_is_telling(type_name))
+        is_nested = type_name.upper().startswith(("STRUCT", "MAP", "ARRAY<"))
+        return name_is_telling(name) or (is_nested and name_is_telling(type_name))
 
     def covers_text(self, text: str) -> bool:
         """Whether a name, or any name within an expression, is sensitive. This needs no catalog."""

@@ -138,7 +138,7 @@ def test_through_dagsters_resource(session, make):
 def test_a_query_that_takes_too_long_is_stopped(session, make):
     make("select 1 x")
     endless = {
-        "expect_query_to_return_no_rows": {"query": "select id from range(1000000000000000) where hash(id) / 3 = 0.1"}
+        "expect_query_to_return_no_rows": {"query": "select id from range(100000000000) where hash(id) / 3 = 0.1"}
     }
     slow, quick = run_checks(on_t(endless, not_null("x")), session, query_timeout=5).results
     assert (slow.status, quick.status) == ("error", "pass")
@@ -214,9 +214,17 @@ def test_a_regex_means_what_it_means_on_duckdb(session, make, db):
     db.execute(f"create table t as {select_rows({'x': 'text'}, rows)}")
     kind = "expect_column_values_to_match_regex"
     config = on_t(
-        *({kind: {"column_name": "x", "regex": r, "name": f"r{n}", "sample_size": 0}} for n, r in enumerate(regexes))
+        *({kind: {"column_name": "x", "regex": r, "name": f"r{n}", "sample": 0}} for n, r in enumerate(regexes))
     )
     ours, theirs = ([result.failures for result in run_checks(config, d).results] for d in (session, db))
     assert dict(zip(regexes, ours, strict=True)) == dict(zip(regexes, theirs, strict=True))
     refused = run_checks(on_t({kind: {"column_name": "x", "regex": r"\p{Greek}"}}), session).results[0]
     assert "is not supported on Spark" in refused.message
+
+
+def test_a_telling_name_within_a_nested_column_hides_its_values(session, make):
+    make("select int(null) x, named_struct('email', 'ann@example.org') one, array(one) many")
+    query = {"expect_query_to_return_no_rows": {"query": "select one, many from {table}"}}
+    (result,) = run_checks(on_t(query), session).results
+    assert result.status == "fail"
+    assert "ann@" not in str(result)

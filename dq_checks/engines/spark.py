@@ -43,7 +43,9 @@ _ERRORS = (PySparkException, Py4JError, ConnectionError)
 @contextmanager
 def connect(session: SparkSession) -> Iterator["Spark"]:
     """The session is left with the settings that it had."""
-    if not hasattr(session, "conf"):
+    if type(session).__module__.startswith("pyspark.sql.connect"):
+        raise DatabaseError("Spark Connect is not supported; give a classic SparkSession")
+    if not isinstance(session, SparkSession):
         raise DatabaseError(f"checks on Spark need a SparkSession, not a {type(session).__name__}; make a view of it")
     try:
         before = {name: session.conf.get(name, None) for name in _SETTINGS}
@@ -65,6 +67,7 @@ class Spark(Engine):
 
     def __init__(self, session: SparkSession, zone: tzinfo = timezone.utc) -> None:
         self._session = session
+        self._context = session.sparkContext  # a session's own tags cannot be reached from another thread
         self._zone = zone
         self._tag = f"dq_checks_{uuid4().hex}"
 
@@ -116,7 +119,7 @@ class Spark(Engine):
 
     def interrupt(self) -> None:
         with suppress(*_ERRORS):
-            self._session.interruptTag(self._tag)
+            self._context.cancelJobsWithTag(self._tag)
 
     def _quoted(self, listed: str) -> str:
         """Spark lists a schema in quotes only if it needs them."""
@@ -154,7 +157,7 @@ class Spark(Engine):
 
         watcher = threading.Thread(target=watch, daemon=True)
         try:
-            self._session.addTag(self._tag)
+            self._context.addJobTag(self._tag)
             if self.query_timeout:
                 watcher.start()
             yield
@@ -172,7 +175,7 @@ class Spark(Engine):
             if watcher.is_alive():
                 watcher.join()  # or it could stop the next query
             with suppress(*_ERRORS):
-                self._session.removeTag(self._tag)
+                self._context.removeJobTag(self._tag)
 
 
 def _translated(error: Exception) -> CheckError:

@@ -85,6 +85,6 @@ def _defines(query: str, name: str, table: Table) -> bool:
     defined = set(map(str.casefold, names))
     qualifiers = {part.name.casefold() for column in tree.find_all(sqlglot.exp.Column) for part in column.parts[:-1]}
     has_fields = bool(qualifiers) and any(
-        column.sensitive and "(" in column.type.name for column in table.schema.columns.values()
+        column.sensitive and {"(", "<"} & set(column.type.name) for column in table.schema.columns.values()
     )
     return has_fields or bool(qualifiers & defined) or name.casefold() in defined
