@@ -146,7 +146,7 @@ def test_the_fastest_plan_agrees_on_every_kind(case, db):
         (Strategy.ASCENDING_KEYS, "['a', 'b']", "unique"),
         (Strategy.KEY_NUMBERS, "['b', 'a']", "unique"),
         (Strategy.KEY_BITMAPS, "[2, 1]", "unique"),
-        (Strategy.KEY_BITMAPS, "range(99)", {"relationships": {"to": "t", "field": "x"}}),
+        (Strategy.KEY_BITMAPS, "range(0, 500000, 5000)", {"relationships": {"to": "t", "field": "x"}}),
         (Strategy.KEY_BITMAPS, "range(-500000, 500000, 1000)", "not_constant"),
         (Strategy.KEY_HASHES, "['b', 'a', 'b']", "unique"),
         (Strategy.KEEPING, "[1, 1]", "unique"),
