@@ -58,7 +58,10 @@ def connect(session: SparkSession) -> Iterator["Spark"]:
     finally:
         with suppress(*_ERRORS):  # a lost session has been reported by each check
             for name, previous in before.items():
-                session.conf.unset(name) if previous is None else session.conf.set(name, previous)
+                if previous is None:
+                    session.conf.unset(name)
+                else:
+                    session.conf.set(name, previous)
 
 
 class Spark(Engine):
