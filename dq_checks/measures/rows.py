@@ -84,7 +84,9 @@ class Rows:
                 else dialect.cast(NULL, call.type)
             )
 
-        template = "CASE WHEN dq_rows.dq_partition IS NULL THEN {} ELSE {} END AS {}"
+        # After USING, Spark could take the alias in dq_rows.dq_partition for a column.
+        groups = groups.extended(Named("has_group", Sql("1")))
+        template = "CASE WHEN dq_has_group IS NULL THEN {} ELSE {} END AS {}"
         columns = [sql(template, value.value.replaced(Aggregate, on_nothing), value, value) for value in values]
         every = sql("{} LEFT JOIN {} USING (dq_partition)", _every_partition(self.partitioned), groups.source)
         return self.derived(Rows(every).select(PARTITION, *columns))
