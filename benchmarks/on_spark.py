@@ -1,6 +1,7 @@
 """The reference suite on 1.2 million rows of Parquet in a local Spark, beside Soda Core and cuallee."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,7 +30,7 @@ def _cuallee_rule(check: Check) -> tuple[Any, ...] | None:
             return "is_complete", column
         case "Between":
             bounds = (str(kind.min_value), str(kind.max_value))
-            return "is_between", column, tuple(float(bound) if "." in bound else int(bound) for bound in bounds)
+            return "is_between", column, tuple(map(float if "." in "".join(bounds) else int, bounds))
         case "LengthBetween":
             return "satisfies", column, f"length({column}) between {kind.min_value} and {kind.max_value}"
         case "InSet":
@@ -55,9 +56,22 @@ def _cuallee_verdicts(rules: dict[str, tuple[Any, ...]], session: Any) -> dict[s
     return {name: row.status.lower() for name, row in zip(rules, rows, strict=True)}
 
 
-def spark() -> str:
-    from pyspark.sql import SparkSession
+def beside_cuallee(session: Any) -> str:
+    rules = {check.name: rule for check in load_suite(REFERENCE_SUITE).checks if (rule := _cuallee_rule(check))}
+    ours = partial(run_checks, REFERENCE_SUITE, session, select=list(rules))
+    return compare(ours, partial(_cuallee_verdicts, rules, session), rounds=3)
+
+
+def beside_soda(session: Any) -> str:
     from soda_sparkdf import SparkDataFrameDataSource
+
+    source = SparkDataFrameDataSource.from_existing_session(session, "bench")
+    _, contract = soda.write_contract(REFERENCE_SUITE, {}, "default", HOME)
+    return compare(partial(run_checks, REFERENCE_SUITE, session), partial(soda.verdicts, source, contract), rounds=1)
+
+
+def in_spark(benchmark: Callable[[Any], str]) -> str:
+    from pyspark.sql import SparkSession
 
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     os.environ.pop("CUALLEE_CLOUD_TOKEN", None)
@@ -66,13 +80,7 @@ def spark() -> str:
         with builder.getOrCreate() as session:
             for table in ("lineitem", "orders"):
                 session.catalog.createTable(table, str(tpch_files(0.2).resolve() / f"{table}.parquet"), "parquet")
-            source = SparkDataFrameDataSource.from_existing_session(session, "bench")
-            _, contract = soda.write_contract(REFERENCE_SUITE, {}, "default", HOME)
-            ours = partial(run_checks, REFERENCE_SUITE, session)
-            rules = {check.name: rule for check in load_suite(REFERENCE_SUITE).checks if (rule := _cuallee_rule(check))}
-            with_soda = compare(ours, partial(soda.verdicts, source, contract), rounds=3)
-            with_cuallee = compare(partial(ours, select=list(rules)), partial(_cuallee_verdicts, rules, session), 3)
-    return f"{with_soda} beside Soda; {with_cuallee} beside cuallee"
+            return benchmark(session)
 
 
-BENCHMARKS = {"spark": spark}
+BENCHMARKS = {"spark_cuallee": partial(in_spark, beside_cuallee), "spark_soda": partial(in_spark, beside_soda)}

@@ -47,10 +47,8 @@ _ABOUT_THE_SQL = (duckdb.ParserException, duckdb.BinderException, duckdb.Catalog
 class DuckDB(Engine):
     dialect = Dialect()
 
-    strategies = frozenset(Strategy) - {
-        Strategy.JOINT_GROUPS,
-        Strategy.KEY_NUMBERS,
-    }  # they pay where rows are read whole
+    # Those two pay only where a scan reads whole rows.
+    strategies = frozenset(Strategy) - {Strategy.JOINT_GROUPS, Strategy.KEY_NUMBERS}
 
     def __init__(self, connection: Connection, is_own: bool = False) -> None:
         """Only on a connection of our own is it certain that a second session sees the same tables."""

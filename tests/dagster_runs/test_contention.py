@@ -1,6 +1,7 @@
 """Writers and checks in many processes on one DuckDB file."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import dagster as dg
@@ -29,15 +30,16 @@ def job_of(defs):
     return dg.Definitions.merge(defs, dg.Definitions(jobs=[job])).resolve_job_def("job")
 
 
-def statuses(instance, function, arguments, tags):
+def statuses(reference, function, arguments, tags):
     job = dg.build_reconstructable_job(__name__, function, arguments, reconstructor_working_directory=FOLDER)
-    with dg.execute_job(job, instance, tags=tags) as run:
+    with dg.DagsterInstance.from_ref(reference) as instance, dg.execute_job(job, instance, tags=tags) as run:
         assert [event.message for event in run.all_events if event.is_failure] == []
         return [found.metadata["status"].value for found in run.get_asset_check_evaluations()]
 
 
 def test_a_run_and_a_backfill_share_a_file(database, instance, count=4):
-    with ThreadPoolExecutor() as threads:
-        tables = threads.submit(statuses, instance, "tables_job", (str(database), count), {})
-        days = threads.submit(statuses, instance, "daily_job", (str(database),), backfill("2024-01-01", "2024-01-10"))
+    # A run captures the output of its whole process, so two of them cannot share one.
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        tables = pool.submit(statuses, instance.get_ref(), "tables_job", (str(database), count), {})
+        days = pool.submit(statuses, instance.get_ref(), "daily_job", (str(database),), backfill("2024-01-01", "2024-01-10"))
     assert (tables.result(), days.result()) == (["pass"] * 2 * count, ["pass"] * 10)
