@@ -30,9 +30,16 @@ def test_change_is_since_the_previous_run_and_warns_by_default(db):
     entry = {"change": {"metric": "row_count", "min_value": -0.1, "relative": True}}
     results = series(db, entry, *rows(100, 90, 80, 0, 5))
     assert [result.status for result in results] == ["pass", "pass", "warn", "warn", "pass"]
-    assert results[0].message.startswith("Still learning")
+    assert results[0].message == "Still learning: 0 of the 1 earlier result needed"
     assert results[2].message == "row_count went from 90 to 80 (-11.1%), outside the limits"
     assert results[2].details == {"previous": 90, "change": -10, "expected_min": 81}
+
+
+@pytest.mark.parametrize(("relative", "limit"), [(False, 10), (True, 0.1)])
+@pytest.mark.parametrize(("value", "status"), [(-111, "warn"), (-110, "pass"), (-90, "pass"), (-89, "warn")])
+def test_the_limits_of_a_change_are_inclusive_also_below_zero(db, relative, limit, value, status):
+    entry = {"change": {"expression": "max(x)", "min_value": -limit, "max_value": limit, "relative": relative}}
+    assert series(db, entry, "select -100 x", f"select {value} x")[-1].status == status
 
 
 def flagged(values):
@@ -69,6 +76,12 @@ def test_an_anomaly_has_its_range_in_numbers(db):
         "warn",
     )
     assert odd.details == {"expected": 100, "expected_min": 85, "expected_max": 115}
+
+
+@pytest.mark.parametrize(("count", "status"), [(74, "warn"), (75, "pass"), (125, "pass"), (126, "warn")])
+def test_the_expected_range_is_inclusive_and_applies_once_there_is_enough_history(db, count, status):
+    entry = {"anomaly": {"metric": "row_count", "tolerance": 0.25, "min_history": 3}}
+    assert series(db, entry, *rows(100, 100, 100, count))[-1].status == status
 
 
 def test_schema_drift_names_what_changed(db):

@@ -18,6 +18,7 @@ THREE_NULLS = "select nullif(greatest(range, 2), 2) x from range(100)"
         ("error_if: '>=3'", "fail"),
         ("error_if: '>3', warn_if: '>3'", "pass"),
         ("error_if: between 1 and 3", "fail"),
+        ("error_if: between 3 and 5", "fail"),
         ("severity: warn, error_if: '>0', warn_if: '>3'", "pass"),
         ("limit: 1, error_if: '>2'", "fail"),
         ("where: x > 1000, on_empty: fail", "fail"),
@@ -32,6 +33,36 @@ def test_status(check, options, status):
 def test_sample_size_never_changes_the_count(check, options, rows):
     result = check(THREE_NULLS, f"not_null: {{column_name: x, {options}}}")
     assert (len(result.sample), result.failures) == (rows, 3)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"not_null": {"column_name": "x"}},
+        {"not_null": {"column_name": "x", "group_by": "x"}},
+        {"expect_table_row_count_to_equal": {"value": 1, "group_by": "x"}},
+        {"expect_row_values_to_have_data_for_every_n_datepart": {"date_col": "x"}},
+    ],
+)
+def test_a_check_that_passes_asks_for_no_sample(db, entry):
+    db.execute("create table t as select date '2024-01-01' x")
+    config = {"assets": [{"name": "t", "checks": [entry]}]}
+    assert len(run_checks(config, db).queries) == len(run_checks(config, db, defaults={"sample": 0}).queries)
+
+
+@pytest.mark.parametrize(
+    ("bounds", "words"),
+    [
+        ("min_value: 1", "at least 1"),
+        ("max_value: 1", "at most 1"),
+        ("min_value: 1, max_value: 1", "equal to 1"),
+        ("min_value: 1, max_value: 2", "between 1 and 2"),
+        ("min_value: 0, max_value: 2, strictly: true", "strictly between 0 and 2"),
+    ],
+)
+def test_a_range_in_words(check, bounds, words):
+    result = check("select 1 x", f"expect_column_values_to_be_between: {{column_name: x, {bounds}}}")
+    assert result.message == f"x is {words} in 1 row"
 
 
 def test_a_sample_holds_only_the_key_and_the_tested_column(check):
@@ -71,3 +102,8 @@ def test_the_clock_and_casts_follow_the_checks_zone_and_never_the_sessions(check
     assert result.observed == rows
     assert db.execute("select current_setting('TimeZone')").fetchone() == ("America/Lima",)
     assert db.execute(result.sql).fetchall() == [(rows,)]
+
+
+def test_the_message_of_a_check_on_the_schema_follows_its_verdict(check):
+    result = check("select 1 x", "expect_table_column_count_to_equal: {value: 2}")
+    assert result.message == "The column count is not 2: it is 1"

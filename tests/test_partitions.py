@@ -82,6 +82,12 @@ def test_the_scope_of_uniqueness(db, scope, failures):
     assert [result.failures for result in results] == failures
 
 
+def test_a_key_that_is_repeated_nowhere_passes_in_its_partition(db):
+    db.execute("create table t as from (values ('a', 1), ('b', 2)) v(part, x)")
+    (result,), _ = in_partitions(db, on_t({"unique": {"column_name": "x"}}), static("a"))
+    assert (result.status, result.failures, result.rows_failed) == ("pass", 0, 0)
+
+
 def test_a_foreign_key_looks_in_the_whole_parent_and_a_count_in_the_matching_partition(db):
     db.execute(
         "create table t as select 'a' part, 1 x; create table u as select unnest(['a', 'b']) part, unnest([2, 1]) x"

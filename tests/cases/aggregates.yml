@@ -26,6 +26,8 @@ expect_column_sum_to_be_between:
   nulls: {rows: [null], status: fail, observed: null}
   empty: {status: fail}
   infinity: {rows: [Infinity], status: fail}
+  slack_grows_with_the_value: {arguments: {min_value: 1000000, max_value: 1000000}, rows: [1000000.0001], status: pass}
+  slack_shrinks_with_the_value: {arguments: {min_value: 0.000001, max_value: 0.000001}, rows: [0.0000010001], status: fail}
   strictly: {arguments: {strictly: true, max_value: null}, rows: [0.1, 0.2], status: fail}
   exact: {arguments: {max_value: 10000000000000000}, columns: {x: bigint}, rows: [10000000000000000, 1], status: fail}
   no_overflow: {arguments: {max_value: null}, columns: {x: bigint}, rows: [9223372036854775807, 1], status: pass}
@@ -41,6 +43,11 @@ expect_column_mean_to_be_between:
   - arguments: {column_name: x, min_value: 1, group_by: g}
     columns: {g: text, x: int}
     undefined_group: {rows: [[a, 1], [b, null]], status: pass, groups_skipped: 1, rows_skipped: 1}
+    undefined_group_is_not_counted:
+      rows: [[a, 0], [b, null], [c, 1]]
+      groups_evaluated: 2
+      rows_evaluated: 2
+      message: The mean of x is not at least 1 in 1 of 2 groups (1 more had nothing to measure)
     undefined_group_warns: {arguments: {on_empty: warn}, rows: [[a, 1], [b, null]], status: warn}
     undefined_group_fails: {arguments: {on_empty: fail}, rows: [[a, 1], [b, null]], status: fail, failures: 1}
     all_groups_undefined: {rows: [[b, null]], status: fail}
@@ -87,4 +94,5 @@ expect_multicolumn_sum_to_equal:
   column_of_nulls_hides_no_group: {arguments: {group_by: c}, rows: [[5, 5, 1], [3, null, 2], [null, null, 3]], failures: 1, groups_skipped: 1}
   total_in_a_column: {arguments: {sum_total: c}, rows: [[1, 2, 1], [1, 1, 4]], status: pass}
   total_is_null: {arguments: {sum_total: c}, rows: [[1, 2, null]], status: fail}
+  total_of_a_group_is_null: {arguments: {sum_total: c, group_by: a}, rows: [[1, 2, null], [2, 2, 4]], status: fail, failures: 1}
   floats: {arguments: {sum_total: 0.3}, columns: {a: double, b: double}, rows: [[0.1, 0.2]], status: pass}

@@ -3,7 +3,7 @@ expect_table_row_count_to_equal_other_table:
   columns: {x: int}
   other: [1, 2]
   passing: {rows: [5, 6], observed: 2}
-  failing: {rows: [5], failures: 1}
+  failing: {rows: [5], failures: 1, message: "The row count is 1, which is not that of other (2)"}
   nulls: {arguments: {group_by: x}, rows: [1, null], other: [null, 1], status: pass}
   empty: {other: [], status: pass, observed: 0}
   factor: {arguments: {factor: 0.5}, rows: [1], status: pass}
@@ -54,6 +54,7 @@ expect_table_aggregation_to_equal_other_table:
     nulls: {rows: [null], status: fail}
     empty: {other: [], status: fail}
     nan: {rows: [NaN], other: [NaN], status: fail}
+    undefined_is_not_zero: {rows: [null], other: [0], status: fail, observed: null}
     at_the_tolerance: {arguments: {tolerance: 0.1}, rows: [0.4], status: pass}
     past_the_tolerance: {arguments: {tolerance: 0.1}, rows: [0.41], status: fail}
     percent: {arguments: {tolerance_percent: 0.1}, rows: [-100], other: [-110], status: pass}
@@ -66,6 +67,9 @@ expect_table_aggregation_to_equal_other_table:
   - arguments: {expression: sum(x), compare_model: other, group_by: g}
     columns: {g: text, x: int}
     one_sided_groups: {rows: [[a, 0], [b, 1], [null, 2]], other: [[null, 2], [c, 3]], failures: 2}
+    undefined_group: {rows: [[a, 1], [b, null]], other: [[a, 1], [b, null]], status: pass, groups_skipped: 1}
+    undefined_group_fails: {arguments: {on_empty: fail}, rows: [[a, 1], [b, null]], other: [[a, 1], [b, null]], status: fail, failures: 1}
+    against_a_count_per_group: {arguments: {compare_expression: count(*)}, rows: [[a, 2]], other: [[a, 7], [a, 7]], status: pass}
 
 cardinality_equality:
   arguments: {column_name: x, to: other, field: y}

@@ -3,8 +3,9 @@ unique:
   columns: {x: int}
   passing: {rows: [1, 2]}
   failing: {rows: [1, 1, 1, 2], failures: 1, rows_failed: 3, sample: [{x: 1, rows: 3}]}
-  nulls: {rows: [null, null, 1], status: pass, rows_skipped: 2}
-  nulls_fail: {arguments: {nulls: fail}, rows: [null, 1, 1, 2], failures: 2, rows_failed: 3}
+  nulls: {rows: [null, null, 1], status: pass, rows_evaluated: 1, rows_skipped: 2}
+  nulls_fail: {arguments: {nulls: fail}, rows: [null, 1, 1, 2], failures: 2, rows_failed: 3, rows_skipped: 0}
+  nulls_fail_alone: {arguments: {nulls: fail}, rows: [null, 1], failures: 1, sample: [{x: null}]}
   empty: {status: pass}
   mostly_counts_every_repeated_row: {arguments: {mostly: 0.75}, rows: [1, 1, 2, 3], status: fail}
   within_groups:
@@ -13,6 +14,7 @@ unique:
     rows: [[a, 1], [b, 1], [b, 2], [b, 2], [b, null], [a, null], [a, null]]
     failures: 1
     rows_failed: 2
+    sample: [{g: b, rows_failed: 2, rows_evaluated: 3}]
 
 expect_compound_columns_to_be_unique:
   arguments: {column_list: [a, b]}
@@ -45,7 +47,7 @@ unique_combination_of_columns:
   arguments: {combination_of_columns: [a, b]}
   columns: {a: text, b: text}
   passing: {rows: [[a, bc], [ab, c]]}
-  failing: {rows: [[a, b], [a, b], [a, b], [b, a]], failures: 1, rows_failed: 3}
+  failing: {rows: [[a, b], [a, b], [a, b], [b, a]], failures: 1, rows_failed: 3, sample: [{a: a, b: b, rows: 3}]}
   nulls: {rows: [[null, null], [null, null], [a, null], [a, null]], failures: 2, rows_skipped: 0}
   empty: {arguments: {quote_columns: true}, status: pass}
 
@@ -60,6 +62,7 @@ functional_dependency:
   composite_key: {arguments: {column_name: [a, c]}, rows: [[1, p, true], [1, q, false]], status: pass}
   within_groups: {arguments: {group_by: c}, rows: [[1, p, true], [1, q, false], [1, r, false]], failures: 1, rows_failed: 2}
   null_hides_no_conflict: {arguments: {determines: [b, c]}, rows: [[1, p, null], [1, q, true]], failures: 1}
+  null_in_a_group_is_no_conflict: {arguments: {group_by: c}, rows: [[1, p, true], [1, null, true]], status: pass, rows_skipped: 1}
 
 relationships_where:
   arguments: {column_name: x, to: other, field: x, from_condition: x > 0, to_condition: x < 3}

@@ -1,10 +1,10 @@
 not_null:
   arguments: {column_name: x}
   columns: {x: int}
-  passing: {rows: [1, 0], observed: 0, rows_evaluated: 2}
+  passing: {rows: [1, 0], observed: 0, rows_evaluated: 2, message: x has a value in all 2 rows}
   failing: {rows: [1, null, null], failures: 2, rows_evaluated: 3, rows_skipped: 0}
   nulls: {rows: [null], status: fail}
-  empty: {status: pass, rows_evaluated: 0}
+  empty: {status: pass, rows_evaluated: 0, failures: 0, observed: 0}
   nan_is_not_null: {columns: {x: double}, rows: [NaN], status: pass}
   per_group:
     arguments: {group_by: g}
@@ -13,6 +13,7 @@ not_null:
     failures: 2
     rows_failed: 3
     groups_evaluated: 3
+    sample: [{g: b, rows_failed: 2, rows_evaluated: 2}, {g: null, rows_failed: 1, rows_evaluated: 1}]
   mostly_per_group:
     arguments: {group_by: g, mostly: 0.5}
     columns: {g: text, x: int}
@@ -32,6 +33,8 @@ expect_column_values_to_be_between:
     nan: {arguments: {max_value: null}, columns: {x: double}, rows: [1, NaN, Infinity], failures: 1}
     single_precision: {arguments: {max_value: 0.1}, columns: {x: float}, rows: [0.1], status: pass}
     large: {arguments: {max_value: 9007199254740992}, columns: {x: bigint}, rows: [9007199254740993], failures: 1}
+    nan_against_a_null_bound: {arguments: {max_value: y}, columns: {x: double, y: double}, rows: [[NaN, null]], status: fail}
+    group_of_nulls: {arguments: {group_by: g}, columns: {g: text, x: int}, rows: [[a, 1], [b, null]], status: pass, groups_evaluated: 1, groups_skipped: 1}
     column_bound:
       arguments: {max_value: y}
       columns: {x: int, y: int}
