@@ -1,6 +1,6 @@
 """The flights' 365 days in one backfill, against checking them one by one."""
 
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import duckdb
 
@@ -40,7 +40,7 @@ def backfill() -> str:
         planner, by_day = Planner(engine), {"flights": {"": "time_hour"}}.get
         results = run(
             suite.checks,
-            suite.catalog(engine, Location.of_key, datetime.now(timezone.utc), by_day),
+            suite.catalog(engine, Location.of_key, datetime.now(UTC), by_day),
             planner,
             partitions,
         )

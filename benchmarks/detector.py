@@ -5,7 +5,7 @@ Its defaults were chosen on EWR alone. A fault is injected into one day at a tim
 
 import statistics
 from collections.abc import Callable
-from datetime import date, datetime, timezone
+from datetime import UTC, date, datetime
 
 from dq_checks.expectations.trends import Anomaly
 from dq_checks.forecast import forecast
@@ -48,7 +48,7 @@ def detector(airports: tuple[str, ...] = ("EWR", "JFK", "LGA")) -> str:
     lines = []
     for airport in airports:
         own = daily.loc[airport]
-        times = [datetime(2013, month, day, tzinfo=timezone.utc) for month, day in own.index]
+        times = [datetime(2013, month, day, tzinfo=UTC) for month, day in own.index]
         for column, title in (("size", "flights"), ("mean", "mean distance")):
             values = list(map(float, own[column]))
             lines += [

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
@@ -85,9 +85,9 @@ def asset_keys(engine: Engine, schema: str | None, pattern: str = "") -> list[st
 
 def instant(now: datetime | str | None) -> datetime:
     if now is None:
-        return datetime.now(timezone.utc)
+        return datetime.now(UTC)
     try:
         moment = now if isinstance(now, datetime) else isoparse(str(now))
     except ValueError:
         raise UsageError(f"'{now}' is not an ISO time, such as 2024-03-15T15:00:00Z") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

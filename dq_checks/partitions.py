@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from itertools import product
 
 
@@ -22,7 +22,7 @@ class Window:
     @property
     def local_end(self) -> datetime:
         """Times without a zone cannot tell a repeated hour from the first, so both get all of its rows."""
-        elapsed = self.end.astimezone(timezone.utc) - self.start.astimezone(timezone.utc)
+        elapsed = self.end.astimezone(UTC) - self.start.astimezone(UTC)
         return self.start.replace(tzinfo=None) + elapsed if self.repeats_an_hour else self.end.replace(tzinfo=None)
 
 
@@ -38,9 +38,7 @@ class Partition:
 
     def now(self, clock: datetime) -> datetime:
         """No later than its last instant, so that an old partition is judged as of its own time."""
-        return (
-            min(clock, self.window.end.astimezone(timezone.utc) - timedelta(microseconds=1)) if self.window else clock
-        )
+        return min(clock, self.window.end.astimezone(UTC) - timedelta(microseconds=1)) if self.window else clock
 
 
 class OneAtATime(Exception):

@@ -1,6 +1,6 @@
 import json
 import random
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from typer.testing import CliRunner
@@ -9,7 +9,7 @@ from dq_checks import run_checks
 from dq_checks.cli import app
 from dq_checks.forecast import forecast
 
-MONDAY = datetime(2024, 1, 1, tzinfo=timezone.utc)
+MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 
 
 def series(db, entry, *queries):

@@ -1,6 +1,6 @@
 """Partitions checked together must get the verdicts that each gets alone."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -156,4 +156,4 @@ def test_the_sql_of_a_partition_reads_only_that_partition(db):
 
 def test_now_is_the_clock_in_a_window_that_has_not_ended():
     (today,) = windows("2024-03-15", timedelta(1), 1)
-    assert today.now(instant(NOW)) == datetime(2024, 3, 15, 15, tzinfo=timezone.utc)
+    assert today.now(instant(NOW)) == datetime(2024, 3, 15, 15, tzinfo=UTC)

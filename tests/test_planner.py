@@ -2,7 +2,7 @@
 
 import math
 import os
-from datetime import date, datetime, timezone
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import duckdb
@@ -194,7 +194,7 @@ def test_a_large_file_is_not_read_once_for_each_check(db, tmp_path):
 def test_queries_side_by_side_see_the_checks_time_zone(tmp_path):
     with duckdb.connect(tmp_path / "db") as connection:
         connection.execute(
-            "create table t as select range i, ? x from range(100000)", [datetime(2024, 1, 1, 20, tzinfo=timezone.utc)]
+            "create table t as select range i, ? x from range(100000)", [datetime(2024, 1, 1, 20, tzinfo=UTC)]
         )
     entries = [{"expression_is_true": {"expression": f"day(x) = 2 or i < -{n}", "name": f"c{n}"}} for n in range(200)]
     config = {"assets": [{"name": "t", "defaults": {"timezone": "Asia/Tokyo"}, "checks": entries}]}

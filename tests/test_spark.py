@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 import time
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import dagster as dg
@@ -203,7 +203,7 @@ def test_times_do_not_depend_on_the_zone_of_the_machine(session, monkeypatch):
             found = engine.fetch(query)
     finally:
         time.tzset()
-    assert found == [(datetime(2023, 11, 5, 6, 30, tzinfo=timezone.utc), datetime(2023, 3, 12, 2, 30))]
+    assert found == [(datetime(2023, 11, 5, 6, 30, tzinfo=UTC), datetime(2023, 3, 12, 2, 30))]
 
 
 def test_a_regex_means_what_it_means_on_duckdb(session, make, db):

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -39,7 +39,7 @@ from dq_checks.report.junit import to_junit
 from dq_checks.wording import counted
 
 
-class Format(str, Enum):
+class Format(StrEnum):
     table = "table"
     json = "json"
     junit = "junit"

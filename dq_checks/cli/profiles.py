@@ -1,6 +1,6 @@
 """The commands that start from the data."""
 
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from dq_checks.report import terminal
 from dq_checks.report.json import profile_to_json
 
 
-class Format(str, Enum):
+class Format(StrEnum):
     table = "table"
     json = "json"
 

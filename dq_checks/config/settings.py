@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from typing import Any
 
 from dq_checks.config.dbt.manifest import Manifest
@@ -17,7 +17,7 @@ class Settings:
     dbt_target: str | None = None
     schema: str | None = None
     """The schema that a dbt project builds in, if not that of its profile."""
-    now: datetime = field(default_factory=lambda: datetime.now(timezone.utc))
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
     known_assets: Collection[str] | None = None
     """If given, naming any other asset is a problem."""
     list_assets: Callable[[str], Collection[str]] | None = None

@@ -118,7 +118,7 @@ class Renderer:
 
         def now() -> real_datetime.datetime:
             trace.reads_clock = True
-            return self.now.astimezone(real_datetime.timezone.utc)
+            return self.now.astimezone(real_datetime.UTC)
 
         return {
             "var": var,

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from typing import Any
 
 from dq_checks.errors import MissingTableError
@@ -44,7 +44,7 @@ class Stored:
     columns: Mapping[str, DataType]
 
 
-class Strategy(str, Enum):
+class Strategy(StrEnum):
     """The ways in which a planner may improve on one query for each measure."""
 
     SHARED_SCAN = "shared scan"

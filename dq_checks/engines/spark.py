@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime, timezone, tzinfo
+from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
 from typing import Any
 from uuid import uuid4
@@ -68,7 +68,7 @@ class Spark(Engine):
     dialect = SparkDialect()
     strategies = frozenset({Strategy.SHARED_SCAN, Strategy.VALUE_GROUPS})
 
-    def __init__(self, session: SparkSession, zone: tzinfo = timezone.utc) -> None:
+    def __init__(self, session: SparkSession, zone: tzinfo = UTC) -> None:
         self._session = session
         self._context = session.sparkContext  # a session's own tags cannot be reached from another thread
         self._zone = zone

@@ -1,6 +1,6 @@
 """Units of time, under the names that dbt's warehouses give them."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from dateutil.relativedelta import relativedelta
@@ -40,7 +40,7 @@ def earlier(moment: datetime, amount: int, part: str) -> datetime:
     try:
         if part in _CALENDAR:
             return moment - _CALENDAR[part] * amount
-        return (moment.astimezone(timezone.utc) - _ELAPSED[part] * amount).astimezone(moment.tzinfo)
+        return (moment.astimezone(UTC) - _ELAPSED[part] * amount).astimezone(moment.tzinfo)
     except (OverflowError, ValueError):
         raise CheckError(f"{amount} {part}s before now is outside the calendar") from None
 

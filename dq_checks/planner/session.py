@@ -46,7 +46,7 @@ class Session:
         try:
             return send(query)
         finally:
-            self.log.append(Sent(getattr(strategy, "value", strategy), query, serves, time.perf_counter() - start))
+            self.log.append(Sent(str(strategy), query, serves, time.perf_counter() - start))
 
     def without_kept_rows(self) -> "Session":
         return replace(self, kept={})

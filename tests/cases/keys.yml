@@ -63,6 +63,7 @@ functional_dependency:
   within_groups: {arguments: {group_by: c}, rows: [[1, p, true], [1, q, false], [1, r, false]], failures: 1, rows_failed: 2}
   null_hides_no_conflict: {arguments: {determines: [b, c]}, rows: [[1, p, null], [1, q, true]], failures: 1}
   null_in_a_group_is_no_conflict: {arguments: {group_by: c}, rows: [[1, p, true], [1, null, true]], status: pass, rows_skipped: 1}
+  nulls_fail_within_groups: {arguments: {determines: [b, c], group_by: a % 2, nulls: fail}, rows: [[1, p, null], [1, q, true]], failures: 1, rows_failed: 1}
 
 relationships_where:
   arguments: {column_name: x, to: other, field: x, from_condition: x > 0, to_condition: x < 3}

@@ -41,5 +41,7 @@ def test_a_run_and_a_backfill_share_a_file(database, instance, count=4):
     # A run captures the output of its whole process, so two of them cannot share one.
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         tables = pool.submit(statuses, instance.get_ref(), "tables_job", (str(database), count), {})
-        days = pool.submit(statuses, instance.get_ref(), "daily_job", (str(database),), backfill("2024-01-01", "2024-01-10"))
+        days = pool.submit(
+            statuses, instance.get_ref(), "daily_job", (str(database),), backfill("2024-01-01", "2024-01-10")
+        )
     assert (tables.result(), days.result()) == (["pass"] * 2 * count, ["pass"] * 10)

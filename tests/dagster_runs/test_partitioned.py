@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 import pandas as pd
@@ -117,7 +117,7 @@ def test_a_partitioned_asset_without_a_filter_is_refused():
 def test_the_polars_io_manager(database):
     @dg.asset(partitions_def=DAYS, metadata={"partition_expr": "day"})
     def a(context: dg.AssetExecutionContext) -> pl.DataFrame:
-        day = context.partition_time_window.start.astimezone(timezone.utc) + timedelta(hours=12)
+        day = context.partition_time_window.start.astimezone(UTC) + timedelta(hours=12)
         return pl.DataFrame({"day": [day.date()] * 2, "x": [day.day, None if day.day == 9 else 0]})
 
     defs = definitions(database, [a], on_x(a="not_null"), {"io_manager": DuckDBPolarsIOManager(database=str(database))})
