@@ -80,3 +80,12 @@ except KeyboardInterrupt:
         assert process.stdout.readline() == "interrupted\n"
         with duckdb.connect(path) as writer:
             writer.execute("drop table t")
+
+
+@pytest.mark.parametrize("column", ["range", "range::text", "('V' || range) collate nocase"])
+@pytest.mark.parametrize(("kind", "failures"), [("be_in_set", 501), ("not_be_in_set", 1500)])
+def test_a_long_set_means_what_a_short_one_does(check, column, kind, failures):
+    members = [f"v{n}" if "V" in column else n for n in range(1500)]
+    entry = f"expect_column_values_to_{kind}: {{column_name: x, value_set: {members}}}"
+    result = check(f"select {column} x from range(2000) union all select null", entry)
+    assert (result.failures, len(result.sample)) == (failures, 20)

@@ -23,6 +23,7 @@ _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 class PostgresDialect(Dialect):
     name = "postgres"
+    longest_list = float("inf")
     changes_something = re.compile(
         r"nextval|setval|lo_\w+|dblink\w*|set_config|(query|cursor)_to_xml\w*|ts_(stat|rewrite)|crosstab\d?"
         r"|pg_(file|advisory|try_advisory|terminate|cancel|reload|rotate|create|drop|copy|switch"

@@ -48,6 +48,7 @@ _CLOCK = {
 
 class SparkDialect(Dialect):
     name = "spark"
+    longest_list = float("inf")
 
     def identifier(self, *names: str) -> Sql:
         return Sql(".".join("`" + name.replace("`", "``") + "`" for name in names))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
-from dq_checks.sql.tree import Costly, Sql, all_of, joined, literal, sql
+from dq_checks.sql.tree import Column, Costly, Sql, all_of, joined, literal, sql
 from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, TIMESTAMP, DataType, Family
 
 _ONE = {"quarter": "3 month"}
@@ -16,6 +16,8 @@ class Dialect:
     """DuckDB's spellings; another engine overrides those in which it differs."""
 
     name = "duckdb"
+    longest_list: float = 1000
+    """The time that DuckDB takes to plan an IN grows with the square of its list."""
     """As sqlglot knows it."""
     changes_something = re.compile(
         r"nextval|setval|(force_)?checkpoint|(en|dis)able_\w+|truncate_duckdb_logs|write_log|(db|dsd)gen|query"
@@ -107,6 +109,9 @@ class Dialect:
         return sql("(json_valid({}) AND NOT {})", text, lenient)
 
     def is_in(self, value: Sql, members: list[Sql]) -> Sql:
+        is_plain = isinstance(value, Column) and value.type.family in (Family.TEXT, Family.INTEGER)
+        if is_plain and len(members) > self.longest_list:
+            return sql("({} IN (VALUES ({})))", value, joined(members, "), ("))
         return sql("({} IN ({}))", value, joined(members))
 
     def occurs_in(self, keys: Sequence[Sql], query: Sql, columns: Sequence[Sql]) -> Sql:
