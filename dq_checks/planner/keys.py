@@ -23,7 +23,7 @@ from dq_checks.measures import (
 )
 from dq_checks.planner.scans import isolating, one_row, own_filters, shared_scan
 from dq_checks.planner.session import Session, Values
-from dq_checks.planner.survey import extents
+from dq_checks.planner.survey import extents, first_rows
 from dq_checks.planner.value_groups import from_groups
 from dq_checks.sql import BIGINT, FALSE, Column, Dialect, Family, Sql, all_of, any_of, is_null, negated, sql
 
@@ -109,7 +109,7 @@ def _repeats_among_first_rows(source: Conflicts, session: Session) -> int | None
     keys = source.keys
     if not all(isinstance(key, Column) and key.type.family is not Family.OTHER for key in keys):
         return None
-    first = subquery(sql("{} LIMIT 10000", source.rows.select(*(column.definition for column in key_columns(keys)))))
+    first = first_rows(source.rows.select(*(column.definition for column in key_columns(keys))))
     query = first.grouped(key_columns(keys), OCCURRENCES).select(sql("{} - count(*)", total(OCCURRENCES)))
     try:
         return int(session.fetch("survey", query, [])[0][0])

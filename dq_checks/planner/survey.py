@@ -30,10 +30,12 @@ def looked_at(rows: Rows) -> Rows:
     return Rows(rows.source, rows.where if is_streamed else TRUE)
 
 
+def first_rows(query: Sql, most: int = _GLANCE_ROWS) -> Rows:
+    return subquery(sql("{} LIMIT {}", query, most))
+
+
 def has_at_least(least: int, rows: Rows, session: Session) -> bool:
-    first = (
-        rows if _has_statistics(rows, session) else subquery(sql("{} LIMIT {}", rows.select(Sql("1 AS one")), least))
-    )
+    first = rows if _has_statistics(rows, session) else first_rows(rows.select(Sql("1 AS one")), least)
     try:
         return bool(session.fetch("survey", first.select(count()), [])[0][0] >= least)
     except CheckError:
@@ -42,7 +44,7 @@ def has_at_least(least: int, rows: Rows, session: Session) -> bool:
 
 def glance(table: Rows, columns: Sequence[Column], session: Session) -> dict[Column, Glance]:
     """From the first rows. If they repeat only because the table is sorted, grouping still pays."""
-    first = subquery(sql("{} LIMIT {}", looked_at(table).select(*columns), _GLANCE_ROWS))
+    first = first_rows(looked_at(table).select(*columns))
     dialect = session.engine.dialect
     values = [count(), *(look(c) for c in columns for look in (dialect.rough_distinct_count, dialect.groups_exactly))]
     try:
