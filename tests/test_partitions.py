@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from case_table import CASES, NOW, select_rows
+from one_table import on_t
 
 from dq_checks.api import instant
 from dq_checks.config import load_suite
@@ -35,10 +36,6 @@ def static(*keys):
 def windows(first, length, number, zone="UTC"):
     edges = [(instant(first) + length * n).astimezone(ZoneInfo(zone)) for n in range(number + 1)]
     return [Partition(str(n), {"": Window(str(n), edges[n], edges[n + 1])}) for n in range(number)]
-
-
-def on_t(*entries):
-    return {"assets": [{"name": "t", "checks": list(entries)}]}
 
 
 def summary(results):

@@ -7,6 +7,7 @@ import psycopg
 import pytest
 from case_table import select_rows
 from dagster_duckdb import DuckDBResource
+from one_table import not_null, on_t, statuses
 from postgres_server import PASSWORD, postgres_server
 from typer.testing import CliRunner
 
@@ -17,18 +18,6 @@ from dq_checks.cli import app
 @pytest.fixture
 def pg(postgres_warehouse):
     return postgres_warehouse.database
-
-
-def on_t(*checks, **asset):
-    return {"assets": [{"name": "t", "checks": list(checks), **asset}]}
-
-
-def not_null(column, **options):
-    return {"not_null": {"column_name": column, **options}}
-
-
-def statuses(config, database, **arguments):
-    return [result.status for result in run_checks(config, database, **arguments).results]
 
 
 def when_asleep(pg, action):

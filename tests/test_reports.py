@@ -1,4 +1,3 @@
-import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -30,13 +29,12 @@ def test_junit(check):
     assert MARKUP in root.find(".//failure").text
 
 
-@pytest.mark.usefixtures("chromium")
-def test_the_page_in_a_browser_with_5000_checks(check, tmp_path):
+def test_the_page_in_a_browser_with_5000_checks(chromium, check, tmp_path):
     file = tmp_path / "report.html"
     assert check("--html", str(file), "--format", "json", large=True).exit_code == 1
     assert "planted" not in file.read_text("utf-8")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(offline=True)
+        page = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
         requests = []
         page.on("request", lambda request: requests.append(request.url))
         page.goto(file.as_uri())

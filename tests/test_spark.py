@@ -9,6 +9,7 @@ from pathlib import Path
 import dagster as dg
 import pytest
 from case_table import select_rows
+from one_table import not_null, on_t, statuses
 from spark_session import is_installed
 from test_partitions import in_partitions, static, windows
 from warehouses import require
@@ -29,18 +30,6 @@ def session(spark_warehouse):
 @pytest.fixture
 def make(spark_warehouse):
     return lambda query: spark_warehouse.create("t", query)
-
-
-def on_t(*checks, **asset):
-    return {"assets": [{"name": "t", "checks": list(checks), **asset}]}
-
-
-def not_null(column, **options):
-    return {"not_null": {"column_name": column, **options}}
-
-
-def statuses(config, database, **arguments):
-    return [result.status for result in run_checks(config, database, **arguments).results]
 
 
 ON_A_CLUSTER = """

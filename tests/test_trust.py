@@ -6,12 +6,9 @@ import sys
 
 import duckdb
 import pytest
+from one_table import on_t
 
 from dq_checks import ConfigError, DatabaseError, run_checks
-
-
-def on_t(*checks):
-    return {"assets": [{"name": "t", "checks": list(checks)}]}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,9 @@ def require(is_there, what):
 
 @pytest.fixture(scope="session")
 def chromium():
-    require(shutil.which("chromium"), "Chromium")
+    path = shutil.which("chromium")
+    require(path, "Chromium")
+    return path
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """Dagster's own UI, in a real browser."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -14,7 +13,6 @@ import pytest
 from pipelines import backfill, definitions, launch, on_x, partitioned
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = shutil.which("chromium")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MARKUP = "<img src=planted> **bold** [link](planted)"
 SITES = dg.StaticPartitionsDefinition(["bad", "good", "unchecked"])
@@ -24,8 +22,6 @@ telemetry: {enabled: false}
 # The default queues runs for a daemon.
 run_coordinator: {module: dagster.core.run_coordinator, class: DefaultRunCoordinator}
 """
-
-pytestmark = pytest.mark.usefixtures("chromium")
 
 
 @dg.asset
@@ -74,9 +70,9 @@ def address(database, instance, tmp_path, write):
 
 
 @pytest.fixture
-def page(address):
+def page(chromium, address):
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE) as browser:
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=OFFLINE) as browser:
         page = browser.new_page(base_url=address, viewport={"width": 1500, "height": 1100})
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.route(lambda url: not url.startswith(f"{address}/"), lambda route: route.abort())
