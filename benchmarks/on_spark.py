@@ -59,7 +59,7 @@ def _cuallee_verdicts(rules: dict[str, tuple[Any, ...]], session: Any) -> dict[s
 def beside_cuallee(session: Any) -> str:
     rules = {check.name: rule for check in load_suite(REFERENCE_SUITE).checks if (rule := _cuallee_rule(check))}
     ours = partial(run_checks, REFERENCE_SUITE, session, select=list(rules))
-    return compare(ours, partial(_cuallee_verdicts, rules, session), rounds=3)
+    return compare(ours, partial(_cuallee_verdicts, rules, session))
 
 
 def beside_soda(session: Any) -> str:

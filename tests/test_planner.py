@@ -20,11 +20,12 @@ from dq_checks.planner import Planner
 from dq_checks.runner import run
 
 SHARED = {Strategy.SHARED_SCAN}
+PORTABLE = frozenset(Strategy) - {Strategy.KEY_WORDS}  # which has Spark's SQL, and its test there
 PLANS = [
     SHARED,
-    *(SHARED | {Strategy.KEEPING, one} for one in Strategy if one is not Strategy.JOINT_GROUPS),
+    *(SHARED | {Strategy.KEEPING, one} for one in sorted(PORTABLE - {Strategy.JOINT_GROUPS})),
     DuckDB.strategies,
-    set(Strategy),
+    PORTABLE,
 ]
 EXTREME = [-(2**63), 2**63 - 1, 2**53 + 1]
 VALUES = {
@@ -87,7 +88,7 @@ checks = st.one_of(
 def answers(connection, config, strategies, now=NOW):
     suite = load_suite(config)
     with DuckDB.borrow(connection) as engine:
-        engine.strategies = frozenset(Strategy)  # also those that pay only on other engines
+        engine.strategies = PORTABLE  # also those that pay only on other engines
         planner = Planner(engine, strategies, large_table_rows=0)
         results = run(suite.checks, suite.catalog(engine, Location.of_key, instant(now)), planner)
         used = {sent.strategy for sent, _ in planner.history()}

@@ -15,8 +15,13 @@ from test_partitions import in_partitions, static, windows
 from warehouses import require
 
 from dq_checks import build_asset_checks, profile, run_checks
+from dq_checks.api import instant
+from dq_checks.config import load_suite
+from dq_checks.engines import Location
 from dq_checks.engines.opening import connect
 from dq_checks.errors import CheckError
+from dq_checks.planner import Planner
+from dq_checks.runner import run
 from dq_checks.sql import Sql
 
 pytestmark = pytest.mark.xdist_group("spark")
@@ -89,6 +94,48 @@ def test_a_partition_opens_only_its_own_files(session, tmp_path, days, rows):
     assert jobs and "FAILED" not in jobs
     (corrupt,), _ = in_partitions(session, on_t(checks[0], table=f'parquet."{tmp_path}/t"'), static("2024-01-03"))
     assert corrupt.status == "error"
+
+
+def as_if_large(session, *checks):
+    suite = load_suite(on_t(*checks))
+    with connect(session) as engine:
+        planner = Planner(engine, large_table_rows=0)
+        results = run(suite.checks, suite.catalog(engine, Location.of_key, instant(None)), planner)
+    return results, [sent.strategy for sent, _ in planner.history() if sent.strategy not in ("survey", "sample")]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "id - 100",
+        "tinyint(id - 100)",
+        "if(id < 100, 9223372036854775807 - id, id - 101 - 9223372036854775807)",
+        "id div 9 - 7, id % 9",
+        "nullif(id div 9, 0), nullif(id % 9, 0)",
+        "id % 70, string(id div 70)",
+        ", ".join(f"shiftright(id, {bit}) & 1" for bit in range(8)),
+    ],
+)
+@pytest.mark.parametrize("repeated", [0, 2])
+def test_integer_keys_are_proved_unique_only_if_they_are(session, make, keys, repeated):
+    ids = f"select id from range(200) union all select id * 199 from range({repeated})"
+    rows = session.sql(f"select {keys} from ({ids})")
+    names = [f"k{position}" for position in range(len(rows.columns))]
+    rows.toDF(*names).createOrReplaceTempView("t")
+
+    (result,), used = as_if_large(session, {"unique_combination_of_columns": {"combination_of_columns": names}})
+
+    assert (result.failures, result.rows_failed) == (repeated, 2 * repeated)
+    assert used.count("key words") == 1
+    assert len(used) == (3 if repeated else 2)
+
+
+def test_few_valued_columns_are_grouped_in_one_scan(session, make):
+    make("select id % 3 a, nullif(id % 10, 0) b from range(1, 701)")
+    kinds = [f"expect_column_{name}_to_be_between" for name in ("median", "unique_value_count")]
+    results, used = as_if_large(session, *({kind: {"column_name": c, "min_value": 0}} for c in "ab" for kind in kinds))
+    assert [result.observed for result in results] == [1, 3, 5, 9]
+    assert used.count("value groups") == 1
 
 
 def test_a_profile_is_that_of_duckdb(session, make, db):

@@ -54,6 +54,7 @@ class Strategy(StrEnum):
     ASCENDING_KEYS = "ascending keys"
     KEY_NUMBERS = "key numbers"
     KEY_BITMAPS = "key bitmaps"
+    KEY_WORDS = "key words"
     KEY_HASHES = "key hashes"
     KEEPING = "kept rows"
 

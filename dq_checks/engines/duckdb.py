@@ -47,8 +47,8 @@ _ABOUT_THE_SQL = (duckdb.ParserException, duckdb.BinderException, duckdb.Catalog
 class DuckDB(Engine):
     dialect = Dialect()
 
-    # Those two pay only where a scan reads whole rows.
-    strategies = frozenset(Strategy) - {Strategy.JOINT_GROUPS, Strategy.KEY_NUMBERS}
+    # Those pay only where a scan or a shuffle is dear.
+    strategies = frozenset(Strategy) - {Strategy.JOINT_GROUPS, Strategy.KEY_NUMBERS, Strategy.KEY_WORDS}
 
     def __init__(self, connection: Connection, is_own: bool = False) -> None:
         """Only on a connection of our own is it certain that a second session sees the same tables."""

@@ -66,7 +66,7 @@ def connect(session: SparkSession) -> Iterator["Spark"]:
 
 class Spark(Engine):
     dialect = SparkDialect()
-    strategies = frozenset({Strategy.SHARED_SCAN, Strategy.VALUE_GROUPS})
+    strategies = frozenset({Strategy.SHARED_SCAN, Strategy.VALUE_GROUPS, Strategy.JOINT_GROUPS, Strategy.KEY_WORDS})
 
     def __init__(self, session: SparkSession, zone: tzinfo = UTC) -> None:
         self._session = session

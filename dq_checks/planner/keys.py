@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from math import prod
 
 from dq_checks.engines import Strategy
@@ -25,17 +24,22 @@ from dq_checks.planner.scans import isolating, one_row, own_filters, shared_scan
 from dq_checks.planner.session import Session, Values
 from dq_checks.planner.survey import extents, first_rows
 from dq_checks.planner.value_groups import from_groups
-from dq_checks.sql import BIGINT, FALSE, Column, Dialect, Family, Sql, all_of, any_of, is_null, negated, sql
+from dq_checks.sql import BIGINT, FALSE, Column, Dialect, Family, Sql, all_of, any_of, is_null, joined, negated, sql
 
 MOST_BITS = 2**29
 """64 MB for each thread."""
 _FEW_REPEATS = 20
 """Among the first rows. More means that too many rows of the whole table would be read twice."""
+_BITS_OF_A_POSITION = 6
 _LARGEST_BIGINT = 2**63 - 1
 
 
+def is_count(measure: Measure) -> bool:
+    return measure.value in (count(), total(OCCURRENCES))
+
+
 def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], session: Session) -> Values:
-    """Measures of the keys that conflict. If there are some, they are kept, so that the sample comes free."""
+    """Counts of the keys that conflict. If there are some, they are kept, so that the sample comes free."""
     source = measures[0].rows.source
     assert isinstance(source, Conflicts)
     has_shortcuts = strategies & {
@@ -46,9 +50,10 @@ def conflicts(strategies: frozenset[Strategy], measures: Sequence[Measure], sess
     }
     repeats = None if source.varying or not has_shortcuts else _repeats_among_first_rows(source, session)
     with suppress(CheckError):
-        if repeats == 0 and _are_unique(source.rows, source.keys, strategies, session, measures):
-            nothing = Rows(Conflicts(replace(source.rows, where=FALSE), source.keys))
-            return one_row(Strategy.SHARED_SCAN, nothing, [measure.value for measure in measures], measures, session)
+        if (repeats == 0 and _are_unique(source.rows, source.keys, strategies, session, measures)) or (
+            Strategy.KEY_WORDS in strategies and _have_own_bits(source, session, measures)
+        ):
+            return dict.fromkeys(measures, 0)
     with suppress(CheckError):
         if Strategy.KEEPING in strategies:
             is_wide = len(source.keys) > 1 or source.keys[0].type.family is Family.TEXT
@@ -74,6 +79,20 @@ def _are_unique(
         return False
     query = rows.select(sql("bit_count(bitstring_agg({}, 0, {})) = count(*)", packed, size - 1))
     return session.fetch(Strategy.KEY_BITMAPS, query, serves)[0][0] is True
+
+
+def _have_own_bits(source: Conflicts, session: Session, serves: Sequence[Measure]) -> bool:
+    """The low bits of integer keys choose one of a word's 64 bits, so that neighbours share a group and a shuffle."""
+    integers = [key for key in source.keys if key.type.family is Family.INTEGER][-_BITS_OF_A_POSITION:]
+    if not integers or source.varying:
+        return False
+    width = _BITS_OF_A_POSITION // len(integers)
+    word = [sql("shiftright({}, {})", key, width) if key in integers else key for key in source.keys]
+    digits = (sql("coalesce({} & {}, 0) * {}", key, 2**width - 1, 2 ** (width * n)) for n, key in enumerate(integers))
+    bits = Named("bits", sql("bit_or(shiftleft(1L, CAST({} AS INT)))", joined(digits, " + ")))
+    words = source.rows.grouped(word, bits, OCCURRENCES)
+    query = words.select(count(sql("bit_count({}) < {}", bits, OCCURRENCES)))
+    return bool(session.fetch(Strategy.KEY_WORDS, query, serves)[0][0] == 0)
 
 
 def _packed(rows: Rows, keys: Sequence[Sql], session: Session, serves: Sequence[Measure]) -> tuple[Sql | None, int]:

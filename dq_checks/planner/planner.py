@@ -11,7 +11,7 @@ from dq_checks.measures import Aggregate, Conflicts, Fetch, HasParent, Measure, 
 from dq_checks.planner import keys, scans, survey, value_groups
 from dq_checks.planner.session import Job, Sent, Session, Values, run_jobs
 from dq_checks.planner.views import Views
-from dq_checks.sql import Column, Sql, TableName
+from dq_checks.sql import TRUE, Column, Sql, TableName, terms
 
 LARGE_TABLE_ROWS = 60_000
 """Below this, one shared scan is done before a cleverer plan is made."""
@@ -76,7 +76,7 @@ class Planner(Generic[Asker]):
         return []
 
     def _jobs(self, source: Sql, measures: list[Measure]) -> list[Job]:
-        if isinstance(source, Conflicts) and self._large(source.rows):
+        if isinstance(source, Conflicts) and all(map(keys.is_count, measures)) and self._large(source.rows):
             return [Job(partial(keys.conflicts, self._strategies, measures), needs_own_session=True)]
         jobs: list[Job] = []
         is_large = self._large(scans.common_rows(measures))
@@ -140,9 +140,11 @@ class Planner(Generic[Asker]):
         if not isinstance(rows.source, TableName) or not self._views.can_be_read_again(rows.source):
             return False
         rows = survey.looked_at(rows)
-        if rows not in self._is_large:
-            has_choices = len(self._strategies) > 1
-            self._is_large[rows] = has_choices and survey.has_at_least(self._large_table_rows, rows, self._session)
+        for known, is_large in self._is_large.items():  # a check's own filter is not worth another look
+            if known.source == rows.source and set(terms(known.where)) - {TRUE} <= set(terms(rows.where)):
+                return is_large
+        has_choices = len(self._strategies) > 1
+        self._is_large[rows] = has_choices and survey.has_at_least(self._large_table_rows, rows, self._session)
         return self._is_large[rows]
 
 

@@ -35,9 +35,11 @@ def first_rows(query: Sql, most: int = _GLANCE_ROWS) -> Rows:
 
 
 def has_at_least(least: int, rows: Rows, session: Session) -> bool:
-    first = rows if _has_statistics(rows, session) else first_rows(rows.select(Sql("1 AS one")), least)
     try:
-        return bool(session.fetch("survey", first.select(count()), [])[0][0] >= least)
+        if _has_statistics(rows, session):
+            return bool(session.fetch("survey", rows.select(count()), [])[0][0] >= least)
+        # To count rows under a LIMIT, Spark would start on every file.
+        return bool(session.fetch("survey", sql("{} LIMIT 1 OFFSET {}", rows.select(Sql("1")), max(least - 1, 0)), []))
     except CheckError:
         return False
 
