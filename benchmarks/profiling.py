@@ -8,7 +8,6 @@ from dq_checks import profile
 
 
 def profiling() -> str:
-
     database = reference().database
 
     def summarize() -> None:

@@ -11,7 +11,7 @@ from dq_checks.measures import Aggregate, Conflicts, Fetch, HasParent, Measure, 
 from dq_checks.planner import keys, scans, survey, value_groups
 from dq_checks.planner.session import Job, Sent, Session, Values, run_jobs
 from dq_checks.planner.views import Views
-from dq_checks.sql import TRUE, Column, Sql, TableName, terms
+from dq_checks.sql import TRUE, Column, Costly, Sql, TableName, terms
 
 LARGE_TABLE_ROWS = 60_000
 """Below this, one shared scan is done before a cleverer plan is made."""
@@ -110,8 +110,8 @@ class Planner(Generic[Asker]):
             seen = glances.get(column)
             if not seen or not seen.groups_exactly or not (seen.has_few_values or value_groups.always_pays(own)):
                 continue
-            # With many values, only what groups them anyway is faster this way.
-            own = own if seen.has_few_values else [m for m in own if value_groups.always_pays([m])]
+            # With many values, only what groups them anyway, or is slow on each row, is faster this way.
+            own = [m for m in own if seen.has_few_values or value_groups.always_pays([m]) or m.value.has(Costly)]
             taken.update(own)
             if seen.has_few_values and Strategy.JOINT_GROUPS in self._strategies:
                 joint.setdefault(rows, {})[column] = seen.values

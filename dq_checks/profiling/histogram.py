@@ -36,17 +36,16 @@ def edges_between(low: Any, high: Any, bins: int = BINS) -> list[Any]:
 
 
 def count_in_bins(
-    table: Table, value: Sql, inner_edges: Sequence[Any], has_few_values: bool = False
+    table: Table, value: Sql, inner_edges: Sequence[Any], groups: Rows | None = None
 ) -> Generator[Sequence[Measure], Sequence[Any], list[int]]:
-    """One count more than there are edges: the first is of the values below the first edge."""
-    rows: Rows = table.rows.narrowed(negated(is_null(value)))
-    weight = OCCURRENCES
-    if has_few_values:
-        rows, (value,), weight = (
-            rows.grouped([value], OCCURRENCES),
-            key_columns([value]),
-            Named("weight", total(OCCURRENCES)),
-        )
+    """One count more than there are edges: the first is of the values below the first edge.
+
+    `groups` are the rows grouped by the value, with their `OCCURRENCES`, where it is quicker to place those.
+    """
+    rows, weight = table.rows, OCCURRENCES
+    if groups:
+        rows, (value,), weight = groups, key_columns([value]), Named("weight", total(OCCURRENCES))
+    rows = rows.narrowed(negated(is_null(value)))
     edges = [bound_literal(str(edge), value.type, table.dialect, table.zone) for edge in inner_edges]
     below = [sql("{} < {}", value, edge) for edge in [value, *edges]]
     index = binary_search(below, [literal(position) for position in range(len(below))])

@@ -69,7 +69,7 @@ def _column(table: Table, column: Column) -> Measuring:
     if "duplicates" in metrics:
         repeated_values, metrics["non_duplicates"] = metrics["distinct"], metrics["valids"] - metrics["duplicates"]
         metrics["distinct"] += metrics["non_duplicates"]
-        shapes = {"histogram": _histogram(table, column, metrics)}
+        shapes = {"histogram": _histogram(table, column, repeats, metrics)}
         if kind in ("string", "integer"):
             shapes["topk"] = _top_values(table, repeats, repeated_values, metrics["distinct"])
         metrics |= (
@@ -80,13 +80,18 @@ def _column(table: Table, column: Column) -> Measuring:
     return _with_shares(metrics)
 
 
-def _histogram(table: Table, column: Column, metrics: Metrics) -> Generator[Sequence[Measure], Sequence[Any], Any]:
+def _histogram(
+    table: Table, column: Column, repeats: Conflicts, metrics: Metrics
+) -> Generator[Sequence[Measure], Sequence[Any], Any]:
     if any(isinstance(metrics[end], str | None) for end in ("min", "max")):  # text for a year that Python lacks
         return None
     is_text = metrics["type"] == "string"
     edges = edges_between(metrics["min"], metrics["max"])
     value = table.dialect.length(column) if is_text else valid_values(column, table.dialect)
-    counts = yield from count_in_bins(table, value, edges[1:-1], is_text or metrics["distinct"] < _FEW_VALUES)
+    groups = table.rows.grouped([value], OCCURRENCES) if is_text or metrics["distinct"] < _FEW_VALUES else None
+    if not is_text and not metrics["non_duplicates"]:
+        groups = repeats.as_rows  # which have been worked out already
+    counts = (yield from count_in_bins(table, value, edges[1:-1], groups)) if edges[1:-1] else [metrics["valids"]]
     return {"labels": labels(edges), "counts": counts, "bin_edges": edges}
 
 

@@ -16,9 +16,9 @@ class Dialect:
     """DuckDB's spellings; another engine overrides those in which it differs."""
 
     name = "duckdb"
+    """As sqlglot knows it."""
     longest_list: float = 1000
     """The time that DuckDB takes to plan an IN grows with the square of its list."""
-    """As sqlglot knows it."""
     changes_something = re.compile(
         r"nextval|setval|(force_)?checkpoint|(en|dis)able_\w+|truncate_duckdb_logs|write_log|(db|dsd)gen|query"
         r"|\w*_execute\w*|ducklake_\w+|start_ui\w*|load_aws_credentials"
