@@ -143,6 +143,7 @@ def test_regexes_mean_what_they_mean_on_duckdb(warehouse, db, flags):
         r"\Qa.\E",
     ]
     regexes += [r"[[:alpha:]]$", r"(?i)^A", r"(?P<n>a)\z", r"[a&&b]", r"^[.$]", r"a+?\n", r"(?:a|x)_"]
+    regexes += [r"\141", r"[\012]", *(f"^[[:{name}:]]+$" for name in ("ascii", "graph", "print")), "[[:cntrl:]]"]
     rows = select_rows({"x": "text"}, TEXTS, warehouse.dialect)
     warehouse.create("t", rows)
     config = on_t(
@@ -160,6 +161,16 @@ def test_regexes_mean_what_they_mean_on_duckdb(warehouse, db, flags):
     assert dict(zip(regexes, (result.failures for result in found), strict=True)) == dict(
         zip(regexes, misses, strict=True)
     )
+
+
+@pytest.mark.parametrize("part", ["(?i)", "(?i:", "(?x)", "[:^alpha:]", "[:<:]"])
+def test_a_regex_that_cannot_be_respelled_is_refused_by_name(pg, part):
+    pg.execute("create table t as select 'a' x")
+    regex = f"a[{part}]" if part[0] == "[" else f"a{part}"
+    (result,) = run_checks(
+        on_t({"expect_column_values_to_match_regex": {"column_name": "x", "regex": regex}}), pg
+    ).results
+    assert f"'{part}' in a regex is not supported on PostgreSQL" in result.message
 
 
 def test_a_large_table_has_the_profile_and_the_verdicts_that_it_has_on_duckdb(pg, db):

@@ -1,7 +1,9 @@
 import json
 import os
+import signal
 import subprocess
 import sys
+import threading
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -171,12 +173,34 @@ def test_through_dagsters_resource(session, make):
     }
 
 
+ENDLESS = {"expect_query_to_return_no_rows": {"query": "select id from range(100000000000) where hash(id) / 3 = 0.1"}}
+
+
+def test_an_interrupt_stops_the_job(session, make):
+    make("select 1 x")
+    tracker, is_over = session.sparkContext.statusTracker(), threading.Event()
+
+    def interrupt_the_job():
+        while not is_over.wait(1):
+            if tracker.getActiveJobsIds():
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
+                return
+
+    before = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    threading.Thread(target=interrupt_the_job).start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run_checks(on_t(ENDLESS), session, query_timeout=120)
+    finally:
+        is_over.set()
+        signal.signal(signal.SIGUSR1, before)
+    # The session has one core, so this needs the endless job to have ended.
+    assert [result.status for result in run_checks(on_t(not_null("x")), session, query_timeout=60).results] == ["pass"]
+
+
 def test_a_query_that_takes_too_long_is_stopped(session, make):
     make("select 1 x")
-    endless = {
-        "expect_query_to_return_no_rows": {"query": "select id from range(100000000000) where hash(id) / 3 = 0.1"}
-    }
-    slow, quick = run_checks(on_t(endless, not_null("x")), session, query_timeout=5).results
+    slow, quick = run_checks(on_t(ENDLESS, not_null("x")), session, query_timeout=5).results
     assert (slow.status, quick.status) == ("error", "pass")
     assert "stopped after 5 seconds" in slow.message
 
@@ -256,6 +280,13 @@ def test_a_regex_means_what_it_means_on_duckdb(session, make, db):
     assert dict(zip(regexes, ours, strict=True)) == dict(zip(regexes, theirs, strict=True))
     refused = run_checks(on_t({kind: {"column_name": "x", "regex": r"\p{Greek}"}}), session).results[0]
     assert "is not supported on Spark" in refused.message
+
+
+def test_a_quantile_of_dates_is_refused_by_name(session, make):
+    make("select date '2024-01-01' x")
+    median = {"expect_column_median_to_be_between": {"column_name": "x", "min_value": "2020-01-01"}}
+    (result,) = run_checks(on_t(median), session).results
+    assert result.status == "error" and "a quantile of date is not supported on Spark" in result.message
 
 
 def test_a_telling_name_within_a_nested_column_hides_its_values(session, make):

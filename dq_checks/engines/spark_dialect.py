@@ -27,9 +27,7 @@ from dq_checks.sql import (
 )
 from dq_checks.sql.regex import Flavour, respelled
 
-_REGEX = Flavour(
-    "Spark", r"\z", lambda code: f"\\x{{{code:x}}}", lacks=("[:^", "[:ascii:", "[:cntrl:", "[:graph:", "[:print:")
-)
+_REGEX = Flavour("Spark", r"\z", lambda code: f"\\x{{{code:x}}}")
 # Java's \v is a class, its \S leaves out that character, and repeating an alternative uses up its stack.
 _IN_JAVA = {r"\v": r"\x0B", r"\S": r"[^ \t\n\f\r]", r"(?:[^\n]|\n)": "(?s:.)"}
 _JAVA_TOKEN = re.compile(r"\(\?:\[\^\\n\]\|\\n\)|\\[pP]\{[^}]*\}|\\.", re.DOTALL)

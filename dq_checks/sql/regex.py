@@ -8,7 +8,8 @@ from dq_checks.errors import CheckError
 
 _LEADING_FLAGS = re.compile(r"\(\?([ims]+)\)")
 _TOKEN = re.compile(
-    r"\\Q.*?(?:\\E|\Z)|\\x\{\w+\}|\\x\w\w|\\[pP](?:\{[^}]*\}|.)|\\.|\[:\^?\w+:\]|\(\?P?<\w+>|\(\?[ims-]+[:)]|\[\^?\]?|.",
+    r"\\Q.*?(?:\\E|\Z)|\\x\{\w+\}|\\x\w\w|\\(?:0[0-7]{0,2}|[1-7][0-7]{1,2})|\\[pP](?:\{[^}]*\}|.)|\\."
+    r"|\[:(?:\^?\w+|[<>]):\]|\(\?P?<\w+>|\(\?[A-Za-z-]+[:)]|\[\^?\]?|.",
     re.DOTALL,
 )
 _CLASSES = {
@@ -25,6 +26,10 @@ _CLASSES = {
     "[:space:]": r" \t\n\v\f\r",
     "[:blank:]": r" \t",
     "[:punct:]": r"!-/:-@\[-`{-~",
+    "[:graph:]": "!-~",
+    "[:print:]": " -~",
+    "[:cntrl:]": r"\u0000-\u001f\u007f",
+    "[:ascii:]": r"\u0000-\u007f",
 }
 _WORD = "[0-9A-Za-z_]"
 _ANYWHERE = {
@@ -55,10 +60,13 @@ def respelled(regex: str, flags: str, flavour: Flavour) -> tuple[str, bool]:
     parts: list[str] = []
     in_class = False
     for token in _TOKEN.findall(regex):
-        if token.startswith(flavour.lacks) or (token.startswith("(?") and not token.endswith(">") and not in_class):
+        sets_flags = token.startswith("(?") and not token.endswith(">") and not in_class
+        if sets_flags or token.startswith(("[:^", "[:<", "[:>", *flavour.lacks)):
             raise CheckError(f"'{token}' in a regex is not supported on {flavour.engine}")
         if token.startswith(r"\x") and len(token) > 2:
             parts.append(flavour.code_point(int(token[2:].strip("{}"), 16)))
+        elif re.fullmatch(r"\\(0|\d\d+)", token):
+            parts.append(flavour.code_point(int(token[1:], 8)))
         elif token.startswith(r"\Q"):
             parts += [
                 letter if letter.isalnum() else flavour.code_point(ord(letter))
