@@ -1,7 +1,15 @@
 """The errors that users meet."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+_PASSWORD = re.compile(r"(?<=\w:)(?!//)\S+(?=@)|(?<=password)\s*=.*|(?<=pwd)\s*=.*", re.IGNORECASE)
+
+
+def _without_passwords(text: str) -> str:
+    """What is given as a path may be a connection string."""
+    return _PASSWORD.sub("…", text)
 
 
 @dataclass(frozen=True)
@@ -27,11 +35,16 @@ class Problem:
     message: str
 
     def __str__(self) -> str:
-        return f"{Place(self.file, self.line)}: {self.message}"
+        return f"{Place(_without_passwords(self.file), self.line)}: {self.message}"
 
 
 class DqChecksError(Exception):
     """Base of every error that dq_checks raises on purpose."""
+
+
+class _Refusal(DqChecksError):
+    def __init__(self, message: str) -> None:
+        super().__init__(_without_passwords(message))
 
 
 class ConfigError(DqChecksError):
@@ -45,11 +58,11 @@ class ConfigError(DqChecksError):
         return "\n".join(map(str, self.problems))
 
 
-class UsageError(DqChecksError):
+class UsageError(_Refusal):
     """An argument of the call is wrong, and nothing ran."""
 
 
-class DatabaseError(DqChecksError):
+class DatabaseError(_Refusal):
     """The database cannot be opened."""
 
 

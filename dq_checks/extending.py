@@ -35,5 +35,7 @@ __all__ = [
 
 def sql(template: str, *values: Sql | int | float | Decimal) -> Sql:
     """Fills each `{}` and brackets the result. For text, pass `table.dialect.string(text)`."""
+    if any(isinstance(value, str) for value in values):
+        raise TypeError("sql() takes no text as a value; pass table.dialect.string(text)")
     numbers = (Decimal(repr(value)) if isinstance(value, float) else value for value in values)
     return Fragment("(", tree.sql(template, *numbers), ")")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
+from dq_checks.sql.types import UNKNOWN, DataType
 from dq_checks.wording import HIDDEN
 
 _WORD_BREAK = re.compile(r"[\W_\d]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -63,8 +64,8 @@ class Sensitivity:
         """A sensitive field makes its whole struct sensitive."""
         return {part for mark, marked in self.marks.items() if marked and "." in mark for part in mark.split(".")}
 
-    def covers(self, name: str, type_name: str = "") -> bool:
-        """`type_name` matters for a nested column, whose fields have names too."""
+    def covers(self, name: str, type: DataType = UNKNOWN) -> bool:
+        """`type` matters for a nested column, whose fields have names too."""
         if self.everything:
             return True
         folded = name.casefold()
@@ -74,8 +75,8 @@ class Sensitivity:
             return any(verdicts)
         if folded in self._parts_of_nested:
             return True
-        is_nested = type_name.upper().startswith(("STRUCT", "MAP", "ARRAY<"))
-        return name_is_telling(name) or (is_nested and name_is_telling(type_name))
+        is_nested = type.name.upper().startswith(("STRUCT", "MAP", "ARRAY<"))
+        return any(map(name_is_telling, [name, *type.fields, *[type.name] * is_nested]))
 
     def covers_text(self, text: str) -> bool:
         """Whether a name, or any name within an expression, is sensitive. This needs no catalog."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
@@ -13,6 +14,7 @@ from dq_checks.api import asset_keys, instant, run_checks
 from dq_checks.config.templates import has_jinja
 from dq_checks.engines import Engine, Location
 from dq_checks.engines.opening import connect
+from dq_checks.errors import CheckError
 from dq_checks.profiles import profile
 
 Metrics = Mapping[str, Any]
@@ -57,7 +59,10 @@ def suggest(
     moment = instant(now)
     with connect(database) as engine:
         tables = profile(engine, assets, schema=schema, hide_values=hide_values).tables
-        names = {key: list(engine.find(Location.of_key(key, schema)).columns) for key in asset_keys(engine, schema)}
+        names: dict[str, list[str]] = {}
+        for key in asset_keys(engine, schema):
+            with suppress(CheckError):  # a table that cannot be read is just no parent
+                names[key] = list(engine.find(Location.of_key(key, schema)).columns)
         candidates = [
             _Candidate(key, column, *found)
             for key, table in tables.items()
@@ -143,7 +148,7 @@ def _ranges(column: Metrics) -> Iterator[Suggestion]:
         "max_value": _rounded(high + room, ROUND_CEILING),
     }
     yield "expect_column_values_to_be_between", bounds, f"from {low.normalize():f} to {high.normalize():f} so far"
-    if column["valids"] >= _ENOUGH_ROWS and mean:
+    if column["valids"] >= _ENOUGH_ROWS and mean and (mean + spread).is_finite():
         room = max(abs(mean) / 4, spread / 4, 4 * spread / Decimal(column["valids"]).sqrt())
         bounds = {"min_value": _rounded(mean - room, ROUND_FLOOR), "max_value": _rounded(mean + room, ROUND_CEILING)}
         yield (

@@ -97,3 +97,8 @@ def test_plan_shows_each_query_with_its_checks(command):
     assert "--    orders:id_not_null, orders:id_unique, orders:status_accepted_values\nSELECT " in output
     assert " ms\n" in output
     assert " ms\n" not in command("plan checks.yml --database shop.duckdb").stdout
+
+
+def test_a_page_replaces_no_other_file(command):
+    assert command("check checks.yml --database shop.duckdb --html shop.duckdb").exit_code == 2
+    assert [command("check checks.yml --database shop.duckdb --html page.html").exit_code for _ in range(2)] == [1, 1]

@@ -107,3 +107,38 @@ def test_the_clock_and_casts_follow_the_checks_zone_and_never_the_sessions(check
 def test_the_message_of_a_check_on_the_schema_follows_its_verdict(check):
     result = check("select 1 x", "expect_table_column_count_to_equal: {value: 2}")
     assert result.message == "The column count is not 2: it is 1"
+
+
+ONE_EMPTY_GROUP = "select * from (values ('a', 1), ('b', null), ('c', 2)) v(g, x)"
+
+
+@pytest.mark.parametrize(
+    ("option", "status"), [("", "pass"), (", on_empty: warn", "warn"), (", on_empty: fail", "fail")]
+)
+@pytest.mark.parametrize(
+    "start",
+    [
+        "accepted_range: {min_value: 0,",
+        "unique: {",
+        "relationships: {to: t, field: x,",
+        "expect_column_mean_to_be_between: {min_value: 0,",
+        "expect_column_most_common_value_to_be_in_set: {value_set: [1, 2],",
+        "expect_column_values_to_be_within_n_stdevs: {",
+        "sequential_values: {",
+    ],
+)
+def test_on_empty_applies_to_one_group_among_others(check, start, option, status):
+    result = check(ONE_EMPTY_GROUP, f"{start} column_name: x, group_by: g{option}}}")
+    assert (result.status, result.failures) == (status, int(status == "fail"))
+
+
+@pytest.mark.parametrize("start", ["expect_column_values_to_be_increasing: {sort_column: i,", "sequential_values: {"])
+def test_mostly_is_judged_in_each_group_of_neighbours(check, start):
+    query = "select 'a' g, range i, range x from range(100) union all values ('b', 1, 9), ('b', 2, 5), ('b', 3, 1)"
+    result = check(query, f"{start} column_name: x, group_by: g, mostly: 0.9}}")
+    assert (result.status, result.groups_failed, result.rows_failed) == ("fail", 1, 2)
+
+
+def test_a_filter_that_is_left_empty_is_none(check):
+    result = check(THREE_NULLS, "not_null: {column_name: x, where: '{% if false %}x > 1{% endif %}', post_hook: a}")
+    assert (result.check, result.failures) == ("x_not_null", 3)

@@ -148,3 +148,14 @@ def test_a_piperider_file(db, write):
 def test_a_wrong_assertion_is_refused(problems, test, cause):
     ((line, message),) = problems(f"t:\n  columns:\n    x:\n      tests:\n      - {test}")
     assert (line, cause in message) == (5, True), message
+
+
+def test_a_kind_that_exits_is_an_error_of_its_own(db):
+    from dq_checks.extending import ValueRule
+
+    class Leaves(ValueRule, names=["leaves"]):
+        def holds(self, table, value):
+            raise SystemExit
+
+    db.execute("create table t as select null::int x")
+    assert [result.status for result in run_checks(on_x("leaves", "not_null"), db).results] == ["error", "fail"]

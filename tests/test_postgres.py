@@ -144,6 +144,7 @@ def test_regexes_mean_what_they_mean_on_duckdb(warehouse, db, flags):
     ]
     regexes += [r"[[:alpha:]]$", r"(?i)^A", r"(?P<n>a)\z", r"[a&&b]", r"^[.$]", r"a+?\n", r"(?:a|x)_"]
     regexes += [r"\141", r"[\012]", *(f"^[[:{name}:]]+$" for name in ("ascii", "graph", "print")), "[[:cntrl:]]"]
+    regexes += [r"^[a-z\s-_]+$", r"^[\w-.]+$", r"[\W]", r"^[^\W_]+$", r"^[\S]$", r"^[\D-]$"]
     rows = select_rows({"x": "text"}, TEXTS, warehouse.dialect)
     warehouse.create("t", rows)
     config = on_t(
@@ -250,3 +251,36 @@ def test_assets_on_different_engines_in_dagster(pg, postgres_url, tmp_path):
         "d:x_references_t": "error",
     }
     assert PASSWORD not in str(evaluations)
+
+
+@pytest.mark.parametrize("options", [{}, {"group_by": "x % 2"}])
+@pytest.mark.parametrize("table", ["t", "shown"])
+def test_a_parent_without_an_index_is_not_searched_for_each_row(pg, table, options):
+    pg.execute("create table u as select generate_series(1, 5000) x; create table t as select x - 1 x from u")
+    pg.execute("create view shown as select * from t; analyze")
+    report = run_checks(
+        on_t({"relationships": {"column_name": "x", "to": "u", "field": "x", **options}}, table=table), pg
+    )
+    plans = [str(pg.execute(f"explain {q.sql}".encode()).fetchall()) for q in report.queries if "EXISTS" in q.sql]
+    assert report.results[0].rows_failed == 1
+    assert plans and all("Anti Join" in plan and "SubPlan" not in plan for plan in plans)
+
+
+def test_a_telling_field_of_a_composite_hides_its_values(pg):
+    pg.execute(
+        "create type person as (email text); create table t as select row('ann@x')::person p, array[row('ann@x')::person] ps"
+    )
+    results = run_checks(
+        on_t(*({"expect_column_values_to_be_null": {"column_name": c}} for c in ("p", "ps"))), pg
+    ).results
+    assert [result.status for result in results] == ["fail", "fail"] and "ann@" not in str(results)
+
+
+def test_an_environment_variable_stays_hidden_in_a_respelled_regex_and_a_sample(pg, monkeypatch):
+    monkeypatch.setenv("DQ_SECRET", "MARK.env")
+    pg.execute("create table t as select 'x'::text x")
+    secret = "{{ env_var('DQ_SECRET') }}"
+    regex = {"expect_column_values_to_match_regex": {"column_name": "x", "regex": secret}}
+    member = {"expect_column_distinct_values_to_contain_set": {"column_name": "x", "values": [secret]}}
+    report = run_checks(on_t(regex, member), pg)
+    assert report.counts == {"fail": 2} and "MARK" not in str([report.results, report.queries])

@@ -1,8 +1,11 @@
 """Files as people save them, and input that is past a limit."""
 
 import codecs
+from decimal import Decimal
 
+import pandas as pd
 import pytest
+from one_table import not_null, on_t, statuses
 
 from dq_checks import ConfigError, DatabaseError, run_checks
 from dq_checks.config import Settings, load_suite
@@ -159,6 +162,9 @@ def test_a_csv_file_as_people_save_it(write, text):
     ("text", "cause"),
     [
         ("n,día\n1,02/01/2024\n", "the day or the month first"),
+        ("día,at\n02/01/2024,2024-01-25 10:00:00\n", "the day or the month first"),
+        ("n,día\n1,02/01/24\n", "the year first or last"),
+        ("n,día\nMARK,2024-1-5\nb,2024/01/06\n", 't.csv:2: Error when converting column "día"$'),
         ("A report\nn,día\n1,2024-02-13\n2,2024-02-13\n", "the first line must be the header"),
         ("n,día\n1,2024-02-13\n \n2,2024-02-13\n", "the same number of fields"),
         ("", "empty"),
@@ -167,3 +173,33 @@ def test_a_csv_file_as_people_save_it(write, text):
 def test_a_csv_file_that_would_need_a_guess_is_refused(write, text, cause):
     with pytest.raises(DatabaseError, match=cause):
         run_checks(CSV_CHECK, write(text, "t.csv"))
+
+
+@pytest.mark.parametrize(
+    ("text", "entry", "failures"),
+    [
+        ("n,x\n1,a\n#2,\n3,c\n", {"not_null": {}}, 1),
+        ("x,n\n1,'t Hooft\n1,Jones'\n3,c\n", {"unique": {}}, 1),
+        ("n,x\n1,NO\n2,NO\n", {"accepted_values": {"values": ["NO", "SE"]}}, 0),
+        ("n,x\n1,True\n2,FALSE\n", {"accepted_values": {"values": [True]}}, 1),
+        ("n,x\n1,25/12/2024\n", {"expect_column_values_to_match_format": {"format": "iso_date"}}, 1),
+        ("n,x\n1,2024-12-25\n", {"expect_column_values_to_match_format": {"format": "iso_date"}}, 0),
+    ],
+)
+def test_a_csv_file_is_judged_as_it_is_written(write, text, entry, failures):
+    config = {"assets": [{"name": "t", "columns": [{"name": "x", "checks": [entry]}]}]}
+    assert run_checks(config, write(text, "t.csv")).results[0].failures == failures
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+@pytest.mark.parametrize("folder", ["d[1]", "x=9"])
+def test_a_path_is_no_pattern_and_no_column(db, tmp_path, folder, suffix):
+    for name, value in ((folder, "null"), ("d1", "1")):
+        (tmp_path / name).mkdir()
+        db.execute(f"copy (select 1 n, {value}::int x) to '{tmp_path / name}/t.{suffix}'")
+    assert statuses(on_t(not_null("x")), tmp_path / folder) == ["fail"]
+
+
+def test_a_rare_decimal_in_a_frame_is_not_rounded():
+    frame = pd.DataFrame({"x": [Decimal(0)] * 5003 + [Decimal("-0.4")] + [Decimal(0)] * 5000})
+    assert statuses(on_t({"accepted_range": {"column_name": "x", "min_value": 0}}), {"t": frame}) == ["fail"]

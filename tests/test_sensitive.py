@@ -1,6 +1,6 @@
 import pytest
 
-from dq_checks import HIDDEN, run_checks
+from dq_checks import HIDDEN, DqChecksError, profile, run_checks, suggest
 from dq_checks.report.json import to_json
 from dq_checks.sensitivity import name_is_telling
 
@@ -146,3 +146,37 @@ def test_telling_names(name):
 @pytest.mark.parametrize("name", ["status", "shipping", "description", "microphone_id", "total_tokens", "address_id"])
 def test_ordinary_names(name):
     assert not name_is_telling(name)
+
+
+def test_an_enum_does_not_show_its_labels_through_its_type(db):
+    db.execute("create table t as select 'MARK''s'::enum('MARK''s', 'b') email")
+    entries = ["profile", "schema_drift", {"expect_table_schema_to_match": {"columns": {"email": "int"}}}]
+    entries += [
+        {kind: {"column_name": "email", **arguments}}
+        for kind, arguments in {
+            "expect_column_values_to_be_of_type": {"column_type": "int"},
+            "expect_column_mean_to_be_between": {"min_value": 1},
+            "expect_column_distinct_values_to_contain_set": {"values": ["b", None]},
+            "accepted_range": {"min_value": "'b'"},
+            "recency": {"datepart": "day", "interval": 1},
+        }.items()
+    ]
+    report = run_checks({"assets": [{"name": "t", "checks": entries}]}, db)
+    assert "MARK" not in str([report.results, report.queries, suggest(db)])
+
+
+def test_a_mark_holds_however_the_table_is_reached(db):
+    db.execute("create table t as select 1 id, 'MARK' diagnosis; create table u as select 1 id")
+    query = {"expect_query_to_return_no_rows": {"query": "select t.diagnosis from {table} u join t using (id)"}}
+    marked = {"name": "patients", "table": "t", "columns": [{"name": "diagnosis", "sensitive": True}]}
+    config = {"assets": [marked, {"name": "u", "checks": [query]}]}
+    (result,) = run_checks(config, db).results
+    assert result.status == "fail" and "MARK" not in str([result, profile(db, config=config)])
+
+
+@pytest.mark.parametrize("text", ["host=h password = MARK", "Host=h;Password=MARK", "postgresql:/me:MARK@h/db"])
+def test_a_password_that_is_taken_for_a_path_is_not_repeated(text):
+    for config, database in (({"assets": [{"name": "t", "checks": ["profile"]}]}, text), (text, ":memory:")):
+        with pytest.raises(DqChecksError) as refusal:
+            run_checks(config, database)
+        assert "MARK" not in str(refusal.value)

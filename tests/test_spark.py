@@ -270,7 +270,7 @@ def test_a_regex_means_what_it_means_on_duckdb(session, make, db):
     rows = ["a", "a\n", "A", "é", "É", "٣", "\x0b", "\r", "a b", "a&b", "[", "x\\y"]
     regexes = [r"^a$", r"^.$", r"(?s)^.+$", r"(?m)a$", r"(?i)é", r"\d", r"^\w$", r"\s", r"^[\S]$", r"\v", r"a\b"]
     regexes += [r"[a&&b]", r"[[]", r"^[[:space:]]$", r"\p{Lu}", r"\\", r"\x{e9}"]
-    make(select_rows({"x": "text"}, rows, "spark"))
+    make(" union all ".join(f"select string(unhex('{row.encode().hex()}')) x" for row in rows))
     db.execute(f"create table t as {select_rows({'x': 'text'}, rows)}")
     kind = "expect_column_values_to_match_regex"
     config = on_t(

@@ -41,12 +41,14 @@ class Catalog:
         references: Mapping[str, str],
         now: datetime,
         key_columns: Iterable[str] = (),
+        marked: Iterable[tuple[str, Sensitivity]] = (),
     ) -> None:
         self.engine = engine
         self.now = now
         self.key_columns = set(key_columns)
         self.references = references
         self._target = target
+        self._marked = list(marked)
         self._schemas: dict[str, Schema | CheckError] = {}
 
     def schema(self, asset: str) -> "Schema":
@@ -61,6 +63,13 @@ class Catalog:
             raise found.with_traceback(None)
         return found
 
+    def exposes_marked_table(self, reading: Reading) -> bool:
+        """A query may read a table with sensitive columns by its plain name, without `ref()`."""
+        named = (marks for table, marks in self._marked if table.casefold() in reading.words)
+        return "select" in reading.words and any(
+            reading.reads_whole_rows or any(map(marks.covers, reading.words)) for marks in named
+        )
+
 
 class Schema:
     """The columns of one table."""
@@ -69,7 +78,7 @@ class Schema:
         self.stored = stored
         self.target = target
         self.columns = {
-            name: Column(name, engine.dialect.identifier(name), type, target.sensitivity.covers(name, type.name))
+            name: Column(name, engine.dialect.identifier(name), type, target.sensitivity.covers(name, type))
             for name, type in stored.columns.items()
         }
         self._slices: dict[tuple[str, ...], Rows] = {}

@@ -43,7 +43,7 @@ def _in_windows(value: Sql, windows: list[Window], dialect: Dialect) -> tuple[Sq
     if value.type.family in (Family.TEXT, Family.ENUM):
         value = dialect.cast(value, TIMESTAMP)
     if not value.type.is_time:
-        raise CheckError(f"the partition expression is of type {value.type.name}, not a date or a time")
+        raise CheckError(f"the partition expression is of type {value.type_name}, not a date or a time")
     starts, ends = zip(*(_bounds(window, value.type.family, dialect) for window in windows), strict=True)
     # Windows need not touch, as when holidays are left out.
     indexes = [

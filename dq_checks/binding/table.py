@@ -61,7 +61,8 @@ class Table:
 
     @cached_property
     def rows(self) -> Rows:
-        return self.unfiltered.narrowed(all_of(*map(self.fragment, self.options.filters)))
+        filters = (self.fragment(text, this=self.schema.stored.name) for text in self.options.filters)
+        return self.unfiltered.narrowed(all_of(*filters))
 
     def across_partitions(self) -> "Table":
         """The same, with the rows of every partition."""
@@ -117,9 +118,11 @@ class Table:
 
     def columns(self, texts: Iterable[str]) -> dict[str, Sql]:
         """Columns by the headings that they get in a sample."""
-        lists = (split_list(t, self.dialect.name) if "," in t and not self.schema.find(t) else [t] for t in texts)
-        bound = ((text, self.column(text)) for items in lists for text in items)
+        bound = ((item, self.column(item)) for text in texts for item in self.items(text))
         return {value.name if isinstance(value, Column) else text: value for text, value in bound}
+
+    def items(self, text: str) -> list[str]:
+        return split_list(text, self.dialect.name) if "," in text and not self.schema.find(text) else [text]
 
     def single(self, text: str) -> dict[str, Sql]:
         """One column by its heading."""
@@ -162,11 +165,11 @@ class Table:
             raise CheckError(f"{refused}() can change the database or the disk, which a check never does")
         others = [self.other(piece.text).schema for piece in reading.pieces if piece.kind == "asset"]
         sensitive = any(schema.exposes_sensitive(reading) for schema in [self.schema, *others])
-        sensitive |= bool(after and after.sensitive)
-        parts = [self._piece(piece, sensitive, this or self.schema.stored.name) for piece in reading.pieces]
+        sensitive |= bool(after and after.sensitive) or self.catalog.exposes_marked_table(reading)
+        parts = [self._piece(piece, sensitive, this) for piece in reading.pieces]
         return Fragment(sql("({} ", after) if after else "(", *parts, ")", sensitive=sensitive)
 
-    def _piece(self, piece: Piece, sensitive: bool, this: Sql) -> Sql:
+    def _piece(self, piece: Piece, sensitive: bool, this: Sql | None) -> Sql:
         if piece.kind in _CLOCK_TYPES:
             return self.moment(_CLOCK_TYPES[piece.kind])
         if piece.kind == "partition":
@@ -174,10 +177,18 @@ class Table:
                 raise CheckError(f"{piece.text} has a value only in a run of a partitioned asset")
             return self._per_partition(lambda partition: self._partition_value(partition, piece.text))
         if piece.kind == "table":
-            return this
+            return this or self._as_source(piece)
+        if piece.kind == "column":
+            return self.schema.require(piece.text)
         if piece.kind == "asset":
             return self.other(piece.text).schema.stored.name
         return Secret(piece.text) if sensitive and piece.is_telling else Sql(piece.text)
+
+    def _as_source(self, piece: Piece) -> Sql:
+        self.one_partition_at_a_time()
+        if self.rows == Rows(self.schema.stored.name):
+            return self.schema.stored.name
+        return sql("({})" if piece.has_alias else "({}) AS {}", self.rows.select(Sql("*")), self.alias)
 
     def bound(self, text: str, like: Sql) -> Sql:
         """A number or a time as a literal that suits `like`; any other text as a column or as SQL."""
@@ -189,6 +200,8 @@ class Table:
         if reads_clock and like.type.family in (Family.DATE, Family.TIMESTAMP):
             # A date is compared with a date, and a local time with a local time.
             return self.dialect.cast(self.fragment(text), DATE if like.type.family is Family.DATE else TIMESTAMP)
+        if like.type.family is Family.ENUM:  # or DuckDB would compare the labels as text
+            return self.dialect.cast(self.fragment(text), like.type)
         return self.fragment(text)
 
     def member(self, text: str, like: Sql, quoted: bool = True) -> Sql | None:
@@ -205,7 +218,7 @@ class Table:
         if column.type.family in (Family.TEXT, Family.ENUM):
             return Fragment(self.dialect.cast(column, TIMESTAMPTZ), type=TIMESTAMPTZ)
         if not column.type.is_time:
-            raise CheckError(f"'{text}' is of type {column.type.name}, not a date or a time")
+            raise CheckError(f"'{text}' is of type {column.type_name}, not a date or a time")
         return column
 
     def moment(self, type: DataType, shift: Callable[[datetime], datetime] = lambda now: now) -> Sql:

@@ -55,7 +55,17 @@ Vars = Annotated[
 Plugins = Annotated[
     list[Path] | None, typer.Option(metavar="FILE.py", help="Python that defines kinds. May be repeated.")
 ]
-Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a self-contained page.")]
+
+
+def _page_file(file: Path | None) -> Path | None:
+    if file and file.is_file() and file.stat().st_size and file.suffix.lower() not in (".html", ".htm"):
+        raise typer.BadParameter("the file exists, and only a .html file is overwritten")
+    return file
+
+
+Html = Annotated[
+    Path | None, typer.Option(metavar="FILE", callback=_page_file, help="Also write a self-contained page.")
+]
 
 
 def dbt_arguments(skip_unsupported: bool, vars: dict[str, Any] | None, target: str | None) -> dict[str, Any]:

@@ -22,6 +22,7 @@ OTHER_SPELLINGS = {"group_by_columns": "group_by"}
 HARMLESS_CONFIG = frozenset(
     {"meta", "store_failures", "store_failures_as", "schema", "database", "alias", "group", "docs"}
     | {"materialized", "sql_header", "static_analysis", "query_tag", "snowflake_warehouse", "labels"}
+    | {"pre_hook", "post_hook", "pre-hook", "post-hook", "persist_docs", "full_refresh", "quoting", "grants"}
 )
 """dbt's config keys that cannot change a verdict."""
 
@@ -236,4 +237,9 @@ def _with_defaults(given: Entries, defaults: Entries, kind: type[Expectation], w
         # dbt lets `where` be set on any test, and so on those that read no rows.
         if key not in accepted and key != "where":
             node.refuse(f"{what} does not take '{key}': it has no meaning for this check")
-    return {key: node for key, node in (defaults | given).items() if key in accepted and node.value is not None}
+    return {key: node for key, node in (defaults | given).items() if key in accepted and not _is_absent(key, node)}
+
+
+def _is_absent(key: str, node: Node) -> bool:
+    """A template may leave a filter empty."""
+    return node.value is None or (key in ("where", "row_condition") and not str(node.value).strip())

@@ -6,6 +6,7 @@ from typing import Any
 from dq_checks.config.keys import refuse_slips
 from dq_checks.config.node import Entries, Node
 from dq_checks.expectations import KINDS, find_kind
+from dq_checks.sql.values import is_value
 from dq_checks.wording import suggestion
 
 _PLAIN = {
@@ -109,8 +110,14 @@ def _built_in(name: str, given: Entries, node: Node) -> list[dict[str, Any]] | N
     )
     ranges: dict[bool, dict[str, Any]] = {}
     for key in given.keys() & _LIMITS.keys():
-        ranges.setdefault(_LIMITS[key][1], {})[_LIMITS[key][0]] = given.pop(key)
+        ranges.setdefault(_LIMITS[key][1], {})[_LIMITS[key][0]] = _as_value(given.pop(key))
     checks += [{"test_name": "expect_column_values_to_be_between", "strictly": s, **ranges[s]} for s in sorted(ranges)]
     if given or not checks:
         node.refuse("assert_column_value takes gt, gte, lt, lte or in under 'assert', and needs one of them")
     return checks
+
+
+def _as_value(bound: Node) -> Node:
+    """In PipeRider, text is never SQL."""
+    is_text = isinstance(bound.value, str) and not is_value(bound.value)
+    return bound.holding("'" + bound.value.replace("'", "''") + "'") if is_text else bound

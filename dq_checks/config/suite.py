@@ -40,6 +40,15 @@ class Asset:
         table = self.table or Location(found.table)
         return Location(table.table, table.schema or self.schema or found.schema, table.database or found.database)
 
+    @property
+    def likely_location(self) -> Location:
+        """As far as it is known without a storage."""
+        return self.location(Location.of_key(self.key))
+
+    @property
+    def marked(self) -> list[str]:
+        return [name for name, is_sensitive in self.sensitive.items() if is_sensitive]
+
 
 @dataclass
 class Check:
@@ -70,7 +79,7 @@ class Check:
     def expected(self) -> str:
         """The whole expectation as a sentence."""
         options, sentence = self.options, self.expectation.label
-        with suppress(Exception):  # a user's own kind may raise, which is then reported as its result
+        with suppress(Exception, SystemExit):  # a user's own kind may raise, which is then reported as its result
             sentence = self.claim.sentence()
         if options.mostly is not None:
             sentence += f" in at least {(options.mostly * 100).normalize():f}% of rows"
@@ -117,7 +126,8 @@ class Suite:
             return Target(asset.location(locate(key)), asset.key_columns, self.sensitivity(key), partition_by(key))
 
         key_columns = (name for asset in self.assets.values() for name in asset.key_columns)
-        return Catalog(engine, target, self.references, now, key_columns)
+        marked = ((a.likely_location.table, Sensitivity(a.sensitive)) for a in self.assets.values() if a.marked)
+        return Catalog(engine, target, self.references, now, key_columns, marked)
 
     def selected(self, patterns: Iterable[str]) -> list[Check]:
         described = [(check.asset, check.name, check.options.tags) for check in self.checks]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -31,6 +31,11 @@ class Location:
     def parts(self) -> list[str]:
         return [part for part in (self.database, self.schema, self.table) if part]
 
+    def may_be(self, other: "Location") -> bool:
+        """They agree in all the parts that both have."""
+        pairs = zip(astuple(self), astuple(other), strict=True)
+        return all(ours.casefold() == theirs.casefold() for ours, theirs in pairs if ours and theirs)
+
     def __str__(self) -> str:
         return ".".join(self.parts)
 
@@ -51,6 +56,7 @@ class Strategy(StrEnum):
     OWN_FILTERS = "own filters"
     VALUE_GROUPS = "value groups"
     JOINT_GROUPS = "joint groups"
+    ANTI_JOINS = "anti-joins"
     ASCENDING_KEYS = "ascending keys"
     KEY_NUMBERS = "key numbers"
     KEY_BITMAPS = "key bitmaps"

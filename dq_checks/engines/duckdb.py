@@ -15,6 +15,7 @@ import duckdb
 from dq_checks.engines.base import Engine, Location, Row, Stored, Strategy
 from dq_checks.errors import CheckError, DatabaseError, DataError, QueryTimeoutError
 from dq_checks.sql import Cost, DataType, Dialect, Family, Sql, TableName, sql
+from dq_checks.sql.types import without_labels
 
 Connection = duckdb.DuckDBPyConnection
 Opened = TypeVar("Opened")
@@ -47,8 +48,13 @@ _ABOUT_THE_SQL = (duckdb.ParserException, duckdb.BinderException, duckdb.Catalog
 class DuckDB(Engine):
     dialect = Dialect()
 
-    # Those pay only where a scan or a shuffle is dear.
-    strategies = frozenset(Strategy) - {Strategy.JOINT_GROUPS, Strategy.KEY_NUMBERS, Strategy.KEY_WORDS}
+    # Those pay only on other engines.
+    strategies = frozenset(Strategy) - {
+        Strategy.JOINT_GROUPS,
+        Strategy.ANTI_JOINS,
+        Strategy.KEY_NUMBERS,
+        Strategy.KEY_WORDS,
+    }
 
     def __init__(self, connection: Connection, is_own: bool = False) -> None:
         """Only on a connection of our own is it certain that a second session sees the same tables."""
@@ -219,9 +225,9 @@ def _as_check_errors() -> Iterator[None]:
         raise DataError(summary(error), type(error).__name__) from None
 
 
-def summary(error: duckdb.Error) -> str:
+def summary(error: Exception) -> str:
     """The message on one line, without the excerpt of our query that follows it."""
-    return " ".join(str(error).split("\n\n")[0].split("\nLINE ")[0].split())
+    return " ".join(without_labels(str(error)).split("\n\n")[0].split("\nLINE ")[0].split())
 
 
 def _data_type(type: Any) -> DataType:

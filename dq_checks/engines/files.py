@@ -1,18 +1,21 @@
 """Data files and DataFrames as tables, read by DuckDB itself."""
 
+import glob
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
 
-from dq_checks.engines.base import Location
+from dq_checks.engines.base import Location, Stored
+from dq_checks.engines.csv_files import load_csv
 from dq_checks.engines.duckdb import Connection, DuckDB, summary
 from dq_checks.errors import DatabaseError
-from dq_checks.sql import Sql, joined, sql
+from dq_checks.sql import Sql, sql
 
 _PARQUET = (".parquet", ".pq")
 _CSV = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
@@ -30,56 +33,51 @@ def open_data(source: Mapping[str, Any] | str | os.PathLike[str]) -> Iterator[Du
     tables = source if isinstance(source, Mapping) else _files_in(Path(source))
     with TemporaryDirectory() as spill, duckdb.connect(config={"temp_directory": spill}) as connection:
         connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        connection.execute(f"SET GLOBAL pandas_analyze_sample = {2**40}")  # or a rare decimal would be rounded
+        spellings = {}
         for position, (key, data) in enumerate(tables.items()):
             try:
-                _add(connection, Location.of_key(key), data, f"dq_frame_{position}")
-            except duckdb.Error as error:
+                spellings[Location.of_key(key)] = _add(connection, Location.of_key(key), data, f"dq_frame_{position}")
+            except (duckdb.Error, TypeError) as error:
                 what = f"'{data}'" if isinstance(data, str | os.PathLike) else f"the data of {key}"
                 raise DatabaseError(f"cannot read {what}: {summary(error)}") from None
-        yield DuckDB(connection, is_own=all(isinstance(data, str | os.PathLike) for data in tables.values()))
+        yield _Files(connection, all(isinstance(data, str | os.PathLike) for data in tables.values()), spellings)
 
 
-def _add(connection: Connection, location: Location, data: Any, frame_name: str) -> None:
+class _Files(DuckDB):
+    def __init__(self, connection: Connection, is_own: bool, spellings: Mapping[Location, Mapping[str, str]]) -> None:
+        super().__init__(connection, is_own)
+        self._spellings = spellings
+
+    def find(self, location: Location) -> Stored:
+        """A check on the text of a date must see it as the file has it."""
+        stored = super().find(location)
+        own = next((own for place, own in self._spellings.items() if own and place.may_be(location)), {})
+        return replace(stored, columns={n: replace(t, spelling=own.get(n, "")) for n, t in stored.columns.items()})
+
+
+def _add(connection: Connection, location: Location, data: Any, frame_name: str) -> Mapping[str, str]:
+    """Returns the spellings of times that are not ISO's."""
     dialect = DuckDB.dialect
     if location.schema:
         connection.execute(sql("CREATE SCHEMA IF NOT EXISTS {}", dialect.identifier(location.schema)).text)
     name = dialect.identifier(*location.parts)
     if not isinstance(data, str | os.PathLike):
         connection.register(frame_name, data)
-        connection.execute(sql("CREATE VIEW {} AS FROM {}", name, Sql(frame_name)).text)
+        source = Sql(frame_name)
     elif str(data).lower().endswith(_PARQUET):
-        connection.execute(sql("CREATE VIEW {} AS FROM read_parquet({})", name, dialect.string(str(data))).text)
+        source = sql("read_parquet({})", _path_arguments(data))
     else:
-        _load_csv(connection, name, str(data))
+        return load_csv(connection, name, Path(data), _path_arguments(data))
+    connection.execute(sql("CREATE VIEW {} AS FROM {}", name, source).text)
+    return {}
 
 
-def _load_csv(connection: Connection, name: Sql, file: str) -> None:
-    """Parsed once, with types that fit every row. A guess of DuckDB's that could change a verdict is refused."""
-    if Path(file).is_file() and not Path(file).stat().st_size:
-        raise DatabaseError(f"{file}: the file is empty")
-    sniffed = "SELECT SkipRows, coalesce(DateFormat, TimestampFormat), Columns FROM sniff_csv(?)"
-    ((skipped, date_format, sniffed_columns),) = connection.execute(sniffed, [file]).fetchall()
-    first = sniffed_columns[0]["name"]
-    if skipped:
-        raise DatabaseError(f"{file}:1: the first line must be the header, but has other fields than the lines below")
-    if len(sniffed_columns) == 1 and any(mark in first for mark in ",;\t`"):
-        raise DatabaseError(f"{file}:1: the lines do not all have the same number of fields")
-    connection.execute(
-        f"CREATE TABLE {name.text} AS FROM read_csv(?, header = true, skip = 0, sample_size = -1)", [file]
-    )
-    if date_format and not date_format.startswith("%Y"):
-        dates = [
-            DuckDB.dialect.identifier(c["name"]) for c in sniffed_columns if c["type"].startswith(("DATE", "TIMESTAMP"))
-        ]
-        latest_days = joined(sql("max(day(TRY_CAST({} AS DATE)))", column) for column in dates)
-        if (
-            dates
-            and (connection.execute(sql("SELECT greatest({}) FROM {}", latest_days, name).text).fetchall()[0][0] or 0)
-            <= 12
-        ):
-            raise DatabaseError(
-                f"{file}: the dates in {dates[0].text} could have the day or the month first; write YYYY-MM-DD"
-            )
+def _path_arguments(path: str | os.PathLike[str]) -> Sql:
+    """A file's path is no pattern, and its folders are no columns."""
+    if not Path(path).is_file():
+        return DuckDB.dialect.string(str(path))
+    return sql("{}, hive_partitioning = false", DuckDB.dialect.string(glob.escape(str(path))))
 
 
 def _name_of(file: Path) -> str | None:

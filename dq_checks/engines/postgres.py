@@ -36,7 +36,12 @@ _FAMILIES = {
     "timestamp without time zone": Family.TIMESTAMP,
     "timestamp with time zone": Family.TIMESTAMPTZ,
 }
-_TYPES = "SELECT format_type({0}, {1}), ARRAY(SELECT CAST(enumlabel AS text) FROM pg_enum WHERE enumtypid = {0})"
+_TYPES = """
+    SELECT format_type({0}, {1}), ARRAY(SELECT CAST(enumlabel AS text) FROM pg_enum WHERE enumtypid = {0}), ARRAY(
+        SELECT CAST(attname AS text) FROM pg_attribute JOIN pg_type t ON attrelid = typrelid
+        WHERE {0} IN (t.oid, typarray) AND attnum > 0
+    )
+"""
 _TABLES = """
     SELECT relname, nspname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
     WHERE relkind IN ('r', 'p', 'm', 'v', 'f') AND NOT relispartition
@@ -83,6 +88,7 @@ class Postgres(Engine):
             Strategy.SHARED_SCAN,
             Strategy.VALUE_GROUPS,
             Strategy.JOINT_GROUPS,
+            Strategy.ANTI_JOINS,
             Strategy.ASCENDING_KEYS,
             Strategy.KEY_NUMBERS,
         }
@@ -190,9 +196,9 @@ def _whole_as_int(value: Any) -> Any:
     return int(value) if isinstance(value, Decimal) and value.as_tuple().exponent == 0 else value
 
 
-def _data_type(name: str, labels: list[str]) -> DataType:
+def _data_type(name: str, labels: list[str], fields: list[str]) -> DataType:
     family = Family.ENUM if labels else _FAMILIES.get(re.sub(r"\(.*\)", "", name), Family.OTHER)
     if family is not Family.DECIMAL:
-        return DataType(name, family, labels=frozenset(labels))
+        return DataType(name, family, labels=frozenset(labels), fields=tuple(fields))
     precision, scale = map(int, re.findall(r"-?\d+", name) or (200, 40))
     return DataType(name, family, precision, max(scale, 0), holds_nan=True)

@@ -6,7 +6,22 @@ from decimal import Decimal
 
 from dq_checks.errors import CheckError
 from dq_checks.measures import Aggregate, SameValue, only_where
-from dq_checks.sql import BIGINT, DOUBLE, TIMESTAMP, TRUE, Costly, DataType, Dialect, Family, Sql, joined, literal, sql
+from dq_checks.sql import (
+    BIGINT,
+    DOUBLE,
+    TEXT,
+    TIMESTAMP,
+    TRUE,
+    Costly,
+    DataType,
+    Dialect,
+    Family,
+    Respelled,
+    Sql,
+    joined,
+    literal,
+    sql,
+)
 from dq_checks.sql.regex import Flavour, respelled
 
 _REGEX = Flavour("PostgreSQL", "$", lambda code: f"\\U{code:08x}", lacks=(r"\p", r"\P"))
@@ -23,6 +38,7 @@ _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 class PostgresDialect(Dialect):
     name = "postgres"
+    list_length = "cardinality"
     longest_list = float("inf")
     changes_something = re.compile(
         r"nextval|setval|lo_\w+|dblink\w*|set_config|(query|cursor)_to_xml\w*|ts_(stat|rewrite)|crosstab\d?"
@@ -41,11 +57,15 @@ class PostgresDialect(Dialect):
     def cast(self, value: Sql, type: DataType) -> Sql:
         return Sql("CAST(", value, f" AS {'DOUBLE PRECISION' if type is DOUBLE else type.name})", type=type)
 
+    def as_text(self, value: Sql) -> Sql:
+        is_padded = value.type.name.startswith(("character(", "bpchar")) or value.type.name == "character"
+        return self.cast(value, TEXT) if is_padded else super().as_text(value)
+
     def is_nan(self, value: Sql) -> Sql:
         return sql("({} = 'NaN')", self.cast(value, DOUBLE) if value.type.is_float else value)
 
     def is_finite(self, value: Sql) -> Sql:
-        return sql("(abs({}) < 'Infinity')", self.cast(value, DOUBLE))
+        return sql("(abs({}) < 'Infinity')", value if value.type.holds_nan else self.cast(value, DOUBLE))
 
     def ratio(self, numerator: Sql, denominator: Sql) -> Sql:
         return self.cast(
@@ -79,7 +99,8 @@ class PostgresDialect(Dialect):
 
     def matches(self, value: Sql, regex: str, flags: str = "") -> Sql:
         pattern, ignores_case = respelled(regex, flags, _REGEX)
-        return Costly(sql("({} ~* {})" if ignores_case else "({} ~ {})", self.as_text(value), self.string(pattern)))
+        template = "({} ~* {})" if ignores_case else "({} ~ {})"
+        return Costly(sql(template, self.as_text(value), Respelled(self.string(pattern), regex)))
 
     def is_like(self, value: Sql, pattern: str) -> Sql:
         return Costly(sql("({} LIKE {} ESCAPE '')", self.as_text(value), self.string(pattern)))

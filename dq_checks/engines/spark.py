@@ -101,7 +101,7 @@ class Spark(Engine):
 
     def describe(self, query: Sql) -> dict[str, DataType]:
         with self._statement():
-            return {field.name: _data_type(field.dataType) for field in self._frame(query).schema}
+            return {field.name: _data_type(field) for field in self._frame(query).schema}
 
     def fetch(self, query: Sql) -> list[Row]:
         with self._statement():
@@ -197,8 +197,9 @@ def _summary(error: Exception) -> str:
     return re.split(r"\s*SQLSTATE|\n", (text or type(error).__name__).strip())[0]
 
 
-def _data_type(kind: types.DataType) -> DataType:
-    name = kind.simpleString()
+def _data_type(field: types.StructField) -> DataType:
+    kind, declared = field.dataType, field.metadata.get("__CHAR_VARCHAR_TYPE_STRING", "")
+    name = declared if declared.startswith("char(") else kind.simpleString()
     if isinstance(kind, types.DecimalType):
         return DataType(name, Family.DECIMAL, kind.precision, kind.scale)
     return DataType(name, _FAMILIES.get(re.split(r"[( ]", name)[0], Family.OTHER))

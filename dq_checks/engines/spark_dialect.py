@@ -20,6 +20,7 @@ from dq_checks.sql import (
     DataType,
     Dialect,
     Family,
+    Respelled,
     Sql,
     joined,
     literal,
@@ -28,8 +29,8 @@ from dq_checks.sql import (
 from dq_checks.sql.regex import Flavour, respelled
 
 _REGEX = Flavour("Spark", r"\z", lambda code: f"\\x{{{code:x}}}")
-# Java's \v is a class, its \S leaves out that character, and repeating an alternative uses up its stack.
-_IN_JAVA = {r"\v": r"\x0B", r"\S": r"[^ \t\n\f\r]", r"(?:[^\n]|\n)": "(?s:.)"}
+# Java's \v is a class, and repeating an alternative uses up its stack.
+_IN_JAVA = {r"\v": r"\x0B", r"(?:[^\n]|\n)": "(?s:.)"}
 _JAVA_TOKEN = re.compile(r"\(\?:\[\^\\n\]\|\\n\)|\\[pP]\{[^}]*\}|\\.", re.DOTALL)
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\0": "\\u0000", "${": "$\\{"}
 _TYPE_NAMES = {TEXT: "STRING", TIMESTAMP: "TIMESTAMP_NTZ", TIMESTAMPTZ: "TIMESTAMP_LTZ"}
@@ -46,6 +47,7 @@ _CLOCK = {
 
 class SparkDialect(Dialect):
     name = "spark"
+    list_length = "cardinality"
     longest_list = float("inf")
 
     def identifier(self, *names: str) -> Sql:
@@ -64,6 +66,9 @@ class SparkDialect(Dialect):
     def cast(self, value: Sql, type: DataType) -> Sql:
         return Sql("CAST(", value, f" AS {_TYPE_NAMES.get(type, type.name)})", type=type)
 
+    def as_text(self, value: Sql) -> Sql:
+        return sql("rtrim({})", value, type=TEXT) if value.type.name.startswith("char(") else super().as_text(value)
+
     def is_finite(self, value: Sql) -> Sql:
         return sql("(abs({}) < CAST('Infinity' AS DOUBLE))", self.cast(value, DOUBLE))  # NaN is above it
 
@@ -76,7 +81,7 @@ class SparkDialect(Dialect):
     def matches(self, value: Sql, regex: str, flags: str = "") -> Sql:
         pattern, ignores_case = respelled(regex, flags, _REGEX)
         pattern = "(?iu)" * ignores_case + _JAVA_TOKEN.sub(_in_java, pattern)
-        return Costly(sql("({} RLIKE {})", self.as_text(value), self.string(pattern)))
+        return Costly(sql("({} RLIKE {})", self.as_text(value), Respelled(self.string(pattern), regex)))
 
     def is_like(self, value: Sql, pattern: str) -> Sql:
         return super().is_like(value, pattern.replace("\\", "\\\\"))  # Spark always has an escape character

@@ -11,11 +11,13 @@ from pydantic import model_validator
 from dq_checks.binding import Table
 from dq_checks.expectations.base import Expectation
 from dq_checks.options import Bound
-from dq_checks.sql import FALSE, Fragment, Sql, all_of, any_of, is_null, negated, sql
+from dq_checks.sql import FALSE, TIMESTAMPTZ, Family, Fragment, Sql, all_of, any_of, is_null, negated, sql
 from dq_checks.sql.values import parse_number, parse_time
 
 FLOAT_SLACK = Decimal("1e-9")
 """The relative error within which computed floating-point aggregates are equal."""
+ROUNDING_ERROR = Decimal("1e-12")
+"""The relative error by which they may miss a bound."""
 
 
 class Ranged(Expectation):
@@ -67,11 +69,14 @@ class Range:
 
     def contains(self, table: Table, value: Sql, like: Sql | None = None, computed: bool = False) -> Sql:
         """Bounds take the precision of `like`. A `computed` float is allowed its rounding error."""
+        if value.type.family is Family.TEXT and any(map(_has_a_time, (self.low, self.high))):
+            # As text, 10:00 after a space would come before 09:00 after a T.
+            value = like = Fragment(table.dialect.cast(value, TIMESTAMPTZ), type=TIMESTAMPTZ)
         conditions = self._not_nan(table, value)
         for comparison, bound in self._limits(table, like or value):
             within = Sql("(", value, comparison, bound, ")")
             if computed and value.type.is_float:
-                equal = nearly_equal(value, bound)
+                equal = nearly_equal(value, bound, FLOAT_SLACK if self.low == self.high else ROUNDING_ERROR)
                 within = all_of(within, negated(equal)) if self.strictly else any_of(within, equal)
             conditions += [within, negated(is_nan(table, bound))] if bound.has(Fragment) else [within]
         return all_of(*conditions)
@@ -94,18 +99,22 @@ class Range:
         return [(f" {sign}{or_equal} ", table.bound(text, like)) for sign, text in limits if text is not None]
 
 
+def _has_a_time(bound: str | None) -> bool:
+    return isinstance(parse_time(bound or ""), datetime)
+
+
 def undecided(value: Sql, condition: Sql) -> Sql:
     """Where a row has no answer: its value is NULL, or a user's SQL makes the condition NULL."""
     return any_of(is_null(value), is_null(condition)) if condition.has(Fragment) else is_null(value)
 
 
 def is_nan(table: Table, value: Sql) -> Sql:
-    return table.dialect.is_nan(value) if value.type.is_float or value.type.holds_nan else FALSE
+    return table.dialect.is_nan(value) if value.type.may_be_nan else FALSE
 
 
-def nearly_equal(left: Sql, right: Sql) -> Sql:
+def nearly_equal(left: Sql, right: Sql, slack: Decimal = FLOAT_SLACK) -> Sql:
     """Strictly within the slack, so that an infinity is near nothing but itself."""
-    return sql("({0} = {1} OR abs({0} - {1}) < {2} * greatest(abs({0}), abs({1})))", left, right, FLOAT_SLACK)
+    return sql("({0} = {1} OR abs({0} - {1}) < {2} * greatest(abs({0}), abs({1})))", left, right, slack)
 
 
 def are_equal(table: Table, left: Sql, right: Sql) -> Sql:

@@ -11,7 +11,7 @@ from dq_checks.errors import CheckError
 from dq_checks.expectations.base import READS_ROWS, ColumnExpectation, Counting, Expectation, without_numbers
 from dq_checks.expectations.bounds import are_equal
 from dq_checks.measures import count, custom_aggregate, distinct_count
-from dq_checks.options import AssetRef, ColumnRef, ColumnRefs, Expression, Number, OneOrMany, Options
+from dq_checks.options import AssetRef, ColumnRef, Expression, Number, OneOrMany, Options
 from dq_checks.rules import Claim, ComparisonRule
 from dq_checks.sql import DOUBLE, Sql, all_of, any_of, sql
 
@@ -171,8 +171,8 @@ class RowsMatch(Expectation, names=["equality"]):
 
     options = READS_ROWS - {"group_by"}
     compare_model: AssetRef
-    compare_columns: ColumnRefs | None = None
-    exclude_columns: ColumnRefs | None = None
+    compare_columns: Annotated[list[ColumnRef], OneOrMany] | None = None
+    exclude_columns: Annotated[list[ColumnRef], OneOrMany] | None = None
     precision: Annotated[int, Field(ge=0, le=30)] | None = None
 
     @model_validator(mode="after")

@@ -1,6 +1,9 @@
-"""Rules that compare each row with its neighbour. As in dbt, they count rows also where there are groups."""
+"""Rules that compare each row with its neighbour."""
 
+import re
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import chain
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, model_validator
@@ -30,6 +33,7 @@ from dq_checks.sql import (
 
 Step = Annotated[Decimal, Field(gt=0, lt=10**18)]
 
+_SORT_KEY = re.compile(r"(.+?)(\s+asc|\s+desc)?(\s+nulls\s+(?:first|last))?\s*", re.IGNORECASE | re.DOTALL)
 _WIDE_INTEGER = DataType("DECIMAL(38, 0)", Family.DECIMAL)
 _FLOAT_ERROR = dict.fromkeys(("FLOAT", "float", "real"), Decimal("2e-7"))
 
@@ -37,9 +41,18 @@ _FLOAT_ERROR = dict.fromkeys(("FLOAT", "float", "real"), Decimal("2e-7"))
 def _following(table: Table, shown: dict[str, Sql], value: Sql, previous: Named, follows: Sql) -> RowRule:
     holds = all_of(negated(is_nan(table, value)), any_of(is_null(previous), follows))
     over = table.rows.extended(previous, alias=table.alias)
-    return RowRule(
-        table.regrouped({}), beside(table.groups | shown, previous=previous), holds, is_null(value), over=over
-    )
+    # As in dbt, rows are counted also where there are groups, unless an option is about each group.
+    judged = table if table.options.mostly is not None or table.options.on_empty else table.regrouped({})
+    return RowRule(judged, beside(table.groups | shown, previous=previous), holds, is_null(value), over=over)
+
+
+def _sorting(table: Table, texts: list[str]) -> Iterator[tuple[str, Sql, Sql]]:
+    """Each heading, value and term of the ORDER BY. dbt pastes these into one, so they may have a direction."""
+    for text in chain.from_iterable(map(table.items, texts)):
+        parts = None if table.schema.find(text) else _SORT_KEY.fullmatch(text)
+        name, direction, nulls = parts.groups("") if parts else (text, "", "")
+        ((heading, value),) = table.single(name).items()
+        yield heading, value, Sql(value, direction.upper(), nulls.upper() or " NULLS LAST")
 
 
 def _previous(table: Table, value: Sql, order: list[Sql]) -> Named:
@@ -60,11 +73,16 @@ def _is_step(table: Table, low: Sql, high: Sql, step: Decimal) -> Sql:
         return any_of(near, are_equal(table, gap, literal(step)))
     if high.type.family is Family.INTEGER:
         low = table.dialect.cast(low, _WIDE_INTEGER)
+    elif high.type.precision == 38 > high.type.scale > 0:  # without room for a carry, Spark drops a decimal
+        low = table.dialect.cast(low, DataType(f"DECIMAL(37, {high.type.scale})", Family.DECIMAL))
     return sql("({} + {} = {})", low, step, high)
 
 
 class Increasing(ColumnExpectation, names=["expect_column_values_to_be_increasing"]):
-    """In the order of `sort_column`, each value is above the previous one that is not NULL, by `step` if given."""
+    """In the order of `sort_column`, each value is above the previous one that is not NULL, by `step` if given.
+
+    A sort column may be followed by `desc`. Counts rows, or groups if they have `mostly` or `on_empty`.
+    """
 
     sort_column: ColumnRefs
     strictly: bool = True
@@ -76,15 +94,16 @@ class Increasing(ColumnExpectation, names=["expect_column_values_to_be_increasin
         return Claim(self.column_name, f"{self.label}{step} along {', '.join(self.sort_column)}")
 
     def rule(self, table: Table) -> RowRule:
-        value, sort = table.column(self.column_name), table.columns(self.sort_column)
+        value, sort = table.column(self.column_name), list(_sorting(table, self.sort_column))
         # Rows that tie in the sort have no order, so they are put in the one that is asked for.
-        order = [*(sql("{} NULLS LAST", key) for key in sort.values()), value if self.rises else sql("{} DESC", value)]
+        order = [*(term for _, _, term in sort), value if self.rises else sql("{} DESC", value)]
         previous = _previous(table, value, order)
         low, high = (previous, value) if self.rises else (value, previous)
         follows = sql("({} < {})" if self.strictly else "({} <= {})", low, high)
         if self.step:
             follows = _is_step(table, low, high, self.step)
-        return _following(table, sort | table.columns([self.column_name]), value, previous, follows)
+        shown = {heading: key for heading, key, _ in sort} | table.columns([self.column_name])
+        return _following(table, shown, value, previous, follows)
 
 
 class Decreasing(Increasing, names=["expect_column_values_to_be_decreasing"]):

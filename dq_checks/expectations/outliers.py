@@ -8,7 +8,7 @@ from pydantic import Field
 
 from dq_checks.binding import Table
 from dq_checks.expectations.base import JUDGES_ROWS, READS_ROWS, ColumnExpectation
-from dq_checks.expectations.bounds import FLOAT_SLACK
+from dq_checks.expectations.bounds import ROUNDING_ERROR
 from dq_checks.expectations.periods import DatePart, earlier, period_of
 from dq_checks.measures import Named, Rows, aggregate, key_columns, only_where
 from dq_checks.options import ColumnRef, Number
@@ -38,8 +38,13 @@ class _Spread:
     def contains(self, table: Table, value: Sql, low: Decimal, high: Decimal, scale: Sql) -> Sql:
         """Nothing is divided, so a jump after a flat history fails. `scale` bounds the rounding error."""
         template = "coalesce({0} - {1} BETWEEN {3} * {2} - {5} AND {4} * {2} + {5}, TRUE)"
-        slack = sql("{} * abs({})", FLOAT_SLACK / 1000, scale)
-        return all_of(table.dialect.is_finite(value), sql(template, value, self.mean, self.deviation, low, high, slack))
+        slack = sql("{} * abs({})", ROUNDING_ERROR, scale)
+        has_overflowed = sql("coalesce(NOT {}, FALSE)", table.dialect.is_finite(self.deviation))
+        return all_of(
+            table.dialect.is_finite(value),
+            negated(has_overflowed),
+            sql(template, value, self.mean, self.deviation, low, high, slack),
+        )
 
 
 class _ScoredRows(RowRule):
@@ -75,7 +80,9 @@ class WithinStdevs(ColumnExpectation, names=["expect_column_values_to_be_within_
             return _ScoredRows(table, table.columns([self.column_name]), holds, is_null(column), over=scored)
         measurable = all_of(negated(is_null(total)), any_of(negated(is_null(spread.deviation)), negated(holds)))
         shown: dict[str, Sql] = {f"sum({self.column_name})": total}
-        return UnitRule(table, scored.narrowed(measurable), "group", negated(holds), shown, counts_groups=False)
+        return UnitRule(
+            table, scored.narrowed(measurable), "group", negated(holds), shown, counts_groups=False, skips_groups=True
+        )
 
 
 class WithinMovingStdevs(ColumnExpectation, names=["expect_column_values_to_be_within_n_moving_stdevs"]):
@@ -124,4 +131,4 @@ class WithinMovingStdevs(ColumnExpectation, names=["expect_column_values_to_be_w
         units = values.extended(spread.mean, spread.deviation).narrowed(tested)
         fails = negated(spread.contains(table, value, low, high, level))
         shown = beside({self.period: period}, sum=total, score=value, trend=spread.mean, deviation=spread.deviation)
-        return UnitRule(table, units, self.period, fails, shown, counts_groups=False)
+        return UnitRule(table, units, self.period, fails, shown, counts_groups=False, skips_groups=True)

@@ -98,7 +98,7 @@ class Metric(Expectation, names=["metric"]):
         actual = {
             "name": getattr(column, "name", self.column_name),
             "type": generic_type(column),
-            "schema_type": column.type.name,
+            "schema_type": column.type_name,
         }[self.metric]
 
         def equals(text: str) -> bool:
@@ -127,7 +127,7 @@ def metric_value(table: Table, metric: str, column_name: str | None) -> tuple[Sq
         valid = is_valid(columns[0], table.dialect) if column_name else TRUE
         values[name] = count(all_of(valid, sql("{} = 1" if name == "non_duplicates" else "{} > 1", twins)))
     if name not in values:
-        raise CheckError(f"a column of type {columns[0].type.name} has no metric '{metric}'")
+        raise CheckError(f"a column of type {columns[0].type_name} has no metric '{metric}'")
     return values[name], values[str(denominator(name))] if metric.endswith("_p") else None
 
 

@@ -33,7 +33,7 @@ class Recent(ColumnExpectation, names=["expect_row_values_to_have_recent_data"])
         newest = aggregate("max", times, where=sql("{} <= {}", times, table.moment(times.type)))
         oldest_allowed = table.moment(times.type, lambda now: earlier(now, self.interval, self.datepart))
         holds = sql("({} >= {})", newest, oldest_allowed)
-        return AggregateRule(table, newest, holds, is_null(times), demands_data=True)
+        return AggregateRule(table, newest, holds, is_null(times), demands_data=True, passed_over="in the future")
 
 
 class GroupsRecent(Recent, names=["expect_grouped_row_values_to_have_recent_data"], label="recent"):

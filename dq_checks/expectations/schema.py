@@ -196,9 +196,9 @@ class HasType(
         return Claim(self.column_name, f"of type {' or '.join(self.column_type)}")
 
     def rule(self, table: Table) -> Settled:
-        actual = table.column(self.column_name).type
-        holds = any(is_of_type(actual, wanted, table.dialect.name) for wanted in self.column_type)
-        return Settled(int(not holds), actual.name, "" if holds else f"it is {actual.name}")
+        column = table.column(self.column_name)
+        holds = any(is_of_type(column.type, wanted, table.dialect.name) for wanted in self.column_type)
+        return Settled(int(not holds), column.type_name, "" if holds else f"it is {column.type_name}")
 
 
 class HasGenericType(OnSchema, ColumnExpectation, names=["expect_column_generic_type_to_be_in"]):
@@ -228,7 +228,7 @@ class SchemaMatches(OnSchema, names=["expect_table_schema_to_match"]):
         wanted = {_folded(name): name for name in self.columns}
         actual = {name.casefold(): name for name in table.schema.columns}
         retyped = [
-            (name, f"is {column.type.name}, not {type}")
+            (name, f"is {column.type_name}, not {type}")
             for name, type in self.columns.items()
             if type and (column := table.schema.find(name)) and not is_of_type(column.type, type, table.dialect.name)
         ]

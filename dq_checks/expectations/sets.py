@@ -11,7 +11,7 @@ from dq_checks.measures import OCCURRENCES, Named, aggregate, key_columns, stack
 from dq_checks.options import SqlText, Text
 from dq_checks.rules import Claim, RowRule, UnitRule
 from dq_checks.rules.base import beside
-from dq_checks.sql import FALSE, NULL, TEXT, Fragment, Sql, all_of, any_of, is_null, joined, negated, sql
+from dq_checks.sql import FALSE, NULL, TEXT, Family, Fragment, Sql, all_of, any_of, is_null, joined, negated, sql
 from dq_checks.sql.values import is_value
 
 MAX_SET_SIZE = 200_000
@@ -108,6 +108,7 @@ class ContainsSet(WithSet, Counting, names=["expect_column_distinct_values_to_co
 
     def rule(self, table: Table) -> UnitRule:
         value, groups = table.column(self.column_name), table.group_keys
+        value = table.dialect.as_text(value) if value.type.family is Family.TEXT else value  # without padding
         keys, no, yes = key_columns(groups), Sql("0"), Sql("1")
         rows = table.rows.narrowed(self.is_listed(table, value)) if self.allows_others else table.rows
         if table.options.nulls == "skip" and None not in self.value_set:
@@ -159,4 +160,4 @@ class MostCommonInSet(WithSet, names=["expect_column_most_common_value_to_be_in_
         rank = Named("rank", values.window(Sql("rank()"), keys, [sql("{} DESC", OCCURRENCES)]))
         top = values.extended(rank).narrowed(sql("{} <= {}", rank, self.top_n))
         shown = beside({self.column_name: value}, rows=OCCURRENCES)
-        return UnitRule(table, top, "value", negated(self.is_listed(table, value)), shown)
+        return UnitRule(table, top, "value", negated(self.is_listed(table, value)), shown, skips_groups=True)

@@ -179,7 +179,7 @@ class SchemaDrift(OnSchema, names=["schema_drift"]):
         return Claim("the schema", "as before")
 
     def rule(self, table: Table) -> Rule:
-        return _SchemaHistory({name: column.type.name for name, column in table.schema.columns.items()})
+        return _SchemaHistory({name: column.type_name for name, column in table.schema.columns.items()})
 
 
 @dataclass

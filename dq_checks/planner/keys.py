@@ -144,8 +144,18 @@ def _with_repeated_hash(source: Conflicts, dialect: Dialect) -> Rows:
     return source.rows.narrowed(sql("{} IN ({})", digest.value, repeated.select(digest)))
 
 
+def counts_orphans(measure: Measure) -> bool:
+    return isinstance(measure.value, Aggregate) and measure.value.where.has(HasParent)
+
+
+def anti_join(measures: Sequence[Measure], session: Session) -> Values:
+    """Within an aggregate, PostgreSQL would search the parent once for each row."""
+    (measure,) = measures
+    assert isinstance(measure.value, Aggregate)
+    return one_row(Strategy.ANTI_JOINS, measure.rows.narrowed(measure.value.where), [count()], measures, session)
+
+
 def orphans(strategies: frozenset[Strategy], measure: Measure, session: Session) -> Values:
-    """A count whose condition asks for a parent."""
     reference = next(measure.value.find(HasParent))
     with suppress(CheckError):
         if Strategy.KEY_BITMAPS in strategies and _all_have_parents(measure, reference, session):

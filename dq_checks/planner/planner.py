@@ -3,11 +3,12 @@
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import filterfalse
 from typing import Generic, TypeVar
 
 from dq_checks.engines import Engine, Row, Strategy
 from dq_checks.errors import CheckError
-from dq_checks.measures import Aggregate, Conflicts, Fetch, HasParent, Measure, Rows
+from dq_checks.measures import Conflicts, Fetch, Measure, Rows
 from dq_checks.planner import keys, scans, survey, value_groups
 from dq_checks.planner.session import Job, Sent, Session, Values, run_jobs
 from dq_checks.planner.views import Views
@@ -80,7 +81,10 @@ class Planner(Generic[Asker]):
             return [Job(partial(keys.conflicts, self._strategies, measures), needs_own_session=True)]
         jobs: list[Job] = []
         is_large = self._large(scans.common_rows(measures))
-        if isinstance(source, TableName) and is_large:
+        if Strategy.ANTI_JOINS in self._strategies:
+            jobs += scans.jobs(keys.anti_join, list(filter(keys.counts_orphans, measures)), 1)
+            measures = list(filterfalse(keys.counts_orphans, measures))
+        if isinstance(source, TableName) and is_large and measures:
             measures = self._by_value_groups(measures, jobs)
             measures = self._by_own_queries(source, measures, jobs)
         # A table is cheap to read again, and its filters then skip rows. Anything else is read once.
@@ -127,7 +131,7 @@ class Planner(Generic[Asker]):
 
     def _by_own_queries(self, table: TableName, measures: list[Measure], jobs: list[Job]) -> list[Measure]:
         """Adds jobs, and returns the measures that are left."""
-        references = [m for m in measures if isinstance(m.value, Aggregate) and m.value.where.has(HasParent)]
+        references = list(filter(keys.counts_orphans, measures))
         jobs[:0] = [Job(partial(keys.orphans, self._strategies, measure)) for measure in references]
         rest = [measure for measure in measures if measure not in references]
         if Strategy.OWN_FILTERS not in self._strategies or not (table.cost == "stored" or table in self._session.kept):

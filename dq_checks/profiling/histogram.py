@@ -28,7 +28,7 @@ def edges_between(low: Any, high: Any, bins: int = BINS) -> list[Any]:
         return [*range(low, high + 1, width), high]
     exact = [Fraction(low) + (Fraction(high) - Fraction(low)) * step / bins for step in range(1, bins)]
     if isinstance(low, Decimal):
-        scale = -int(low.as_tuple().exponent)
+        scale = -min(int(end.as_tuple().exponent) for end in (low, high))
         inner: list[Any] = [Decimal(f"{math.ceil(edge * 10**scale)}e-{scale}") for edge in exact]
     else:
         inner = [float(edge) for edge in exact]

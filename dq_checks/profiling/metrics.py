@@ -33,11 +33,11 @@ def denominator(name: str) -> str | None:
 def is_valid(column: Sql, dialect: Dialect) -> Sql:
     """NaN and the infinities are invalid."""
     present = negated(is_null(column))
-    return all_of(present, dialect.is_finite(column)) if column.type.is_float else present
+    return all_of(present, dialect.is_finite(column)) if column.type.may_be_nan else present
 
 
 def valid_values(column: Sql, dialect: Dialect) -> Sql:
-    return only_where(dialect.is_finite(column), column) if column.type.is_float else column
+    return only_where(dialect.is_finite(column), column) if column.type.may_be_nan else column
 
 
 def column_metrics(column: Sql, dialect: Dialect, summarized: Sql, all_quantiles: bool = False) -> dict[str, Sql]:
@@ -53,7 +53,7 @@ def column_metrics(column: Sql, dialect: Dialect, summarized: Sql, all_quantiles
         "nulls": count(is_null(column)),
         "non_nulls": count(negated(is_null(column))),
         "valids": count(valid),
-        "invalids": count(all_of(negated(is_null(column)), negated(valid)) if column.type.is_float else FALSE),
+        "invalids": count(all_of(negated(is_null(column)), negated(valid)) if column.type.may_be_nan else FALSE),
     }
     if kind != "other":
         metrics["distinct"] = distinct_count(valid_values(column, dialect))

@@ -1,6 +1,8 @@
 """Measures the whole profile of a table, in two rounds: histograms and top values depend on the first."""
 
 from collections.abc import Generator, Sequence
+from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from dq_checks.binding import Table
@@ -13,6 +15,7 @@ from dq_checks.wording import HIDDEN
 
 TOP_VALUES = 50
 _FEW_VALUES = 250_000
+_ENDLESS = (datetime.min, datetime.max)  # noqa: DTZ901
 
 Metrics = dict[str, Any]
 Measuring = Generator[Sequence[Measure], Sequence[Any], Metrics]
@@ -58,7 +61,7 @@ def _column(table: Table, column: Column) -> Measuring:
     metrics: Metrics = {
         "name": column.name,
         "type": kind,
-        "schema_type": column.type.name,
+        "schema_type": column.type_name,
         "sensitive": column.sensitive,
     }
     metrics |= {
@@ -83,10 +86,13 @@ def _column(table: Table, column: Column) -> Measuring:
 def _histogram(
     table: Table, column: Column, repeats: Conflicts, metrics: Metrics
 ) -> Generator[Sequence[Measure], Sequence[Any], Any]:
-    if any(isinstance(metrics[end], str | None) for end in ("min", "max")):  # text for a year that Python lacks
+    # A year that Python lacks comes as text, and infinity as the first or last time that it has.
+    if any(isinstance(metrics[end], str | None) or metrics[end] in _ENDLESS for end in ("min", "max")):
         return None
     is_text = metrics["type"] == "string"
-    edges = edges_between(metrics["min"], metrics["max"])
+    has_decimals = column.type.scale > 0  # though PostgreSQL may give a whole number for an end
+    low, high = (Decimal(metrics[end]) if has_decimals else metrics[end] for end in ("min", "max"))
+    edges = edges_between(low, high)
     value = table.dialect.length(column) if is_text else valid_values(column, table.dialect)
     groups = table.rows.grouped([value], OCCURRENCES) if is_text or metrics["distinct"] < _FEW_VALUES else None
     if not is_text and not metrics["non_duplicates"]:

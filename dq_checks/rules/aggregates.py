@@ -33,6 +33,8 @@ class AggregateRule(Rule):
     """The rows that the aggregate leaves out."""
     demands_data: bool = False
     """Finding nothing is the very fault that is looked for, in any group and under any filter."""
+    passed_over: str = ""
+    """What else the rows are that the aggregate leaves out."""
 
     def judge(self, claim: Claim) -> Judging:
         rows = self.table.rows
@@ -68,6 +70,11 @@ class AggregateRule(Rule):
 
     def _undefined(self, claim: Claim, rows: Counts) -> Finding:
         message = f"Nothing to measure: {claim.subject} is undefined on {counted(rows.evaluated or 0, 'value')}"
+        message += (
+            f", which {'is' if rows.evaluated == 1 else 'are'} {self.passed_over}"
+            if rows.evaluated and self.passed_over
+            else ""
+        )
         verdict = "fail" if self.demands_data else when_undefined(self.table)
         return Finding(0, None, message, rows, if_empty=verdict)
 

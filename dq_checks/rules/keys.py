@@ -11,8 +11,12 @@ from dq_checks.measures import (
     Listing,
     Measure,
     Named,
+    Rows,
+    aggregate,
     conflict,
     count,
+    key_columns,
+    stacked,
     total,
 )
 from dq_checks.rules.base import Claim, Counts, Judging
@@ -28,7 +32,7 @@ class KeyRule(RowRule):
         self.keys = keys
         self.varying = varying or {}
         self._elsewhere: Conflicts | None = None
-        values, others = [*table.group_keys, *keys.values()], list(self.varying.values())
+        values, others = [*table.group_keys, *keys.values()], list(map(table.dialect.comparable, self.varying.values()))
         if table.is_sliced and not others and table.options.scope is None:
             # A partition's key must not occur anywhere else in the table either.
             self._elsewhere = Conflicts(table.across_partitions().rows.narrowed(negated(missing)), values)
@@ -84,3 +88,13 @@ class ReferenceRule(RowRule):
         if parent.options.filters:
             # Within EXISTS, a name that the parent lacks would quietly find this table's column.
             parent.type_of(parent.rows.where)
+
+    def _counted_groups(self, evaluated: Named, failed: Named, skipped: Named) -> Rows:
+        """Orphans are found in a WHERE, since within an aggregate PostgreSQL would search the parent for each row."""
+        groups, keys, none = self.table.group_keys, key_columns(self.table.group_keys), Sql("0")
+        both, (*identity, own_evaluated, own_failed, own_skipped) = stacked(
+            (self.rows.grouped(groups, evaluated, skipped), [*keys, evaluated, none, skipped]),
+            (self.rows.narrowed(self.fails).grouped(groups, OCCURRENCES), [*keys, none, OCCURRENCES, none]),
+        )
+        parts = zip((evaluated, failed, skipped), (own_evaluated, own_failed, own_skipped), strict=True)
+        return both.grouped(identity, *(Named(column.name, aggregate("max", part)) for column, part in parts))

@@ -79,7 +79,7 @@ class RowRule(Rule):
         *row_counts, all_groups, measured, failing = yield [
             *(Measure(groups, total(column)) for column in (evaluated, failed, skipped)),
             Measure(groups, count()),
-            Measure(groups, count(sql("{} > 0", evaluated))),
+            Measure(groups, count(any_of(sql("{} > 0", evaluated), group_fails))),
             Measure(groups, count(group_fails)),
         ]
         rows = Counts(*row_counts)
@@ -93,10 +93,15 @@ class RowRule(Rule):
         evaluated = Named("evaluated", count(negated(self.skipped)))
         failed = Named("failed", count(self.fails))
         skipped = Named("skipped", count(self.skipped))
-        groups = self.rows.grouped(self.table.group_keys, evaluated, failed, skipped)
+        groups = self._counted_groups(evaluated, failed, skipped)
         mostly = self.table.options.mostly
         group_fails = sql("({0} - {1} < {2} * {0})", evaluated, failed, 1 if mostly is None else mostly)
+        if self.table.options.on_empty == "fail":
+            group_fails = any_of(group_fails, sql("({} = 0)", evaluated))
         return groups, evaluated, failed, skipped, group_fails
+
+    def _counted_groups(self, evaluated: Named, failed: Named, skipped: Named) -> Rows:
+        return self.rows.grouped(self.table.group_keys, evaluated, failed, skipped)
 
     def _bad_values(self) -> Rows:
         return self.rows.narrowed(self.fails).grouped(list(self.shown.values()), OCCURRENCES)

@@ -1,6 +1,6 @@
 """Rules on things derived from rows, such as distinct values or periods, and rules that read no rows."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,8 @@ class UnitRule(Rule):
     shown: dict[str, Sql]
     counts_groups: bool = True
     """False where dbt counts the units themselves even when there are groups."""
+    skips_groups: bool = False
+    """A group that has no units had nothing to measure."""
 
     def judge(self, claim: Claim) -> Judging:
         units, fails, unit = self.units, self.fails, self.unit
@@ -33,9 +35,18 @@ class UnitRule(Rule):
         if not evaluated:
             message = f"Nothing to measure (no {unit}s), so it is untested whether {claim.sentence()}"
             return Finding(0, None, message, if_empty=when_undefined(self.table))
-        if unit == "group":
-            return group_finding(claim, evaluated, 0, failing, failing)
+        empty = (yield from self._empty_groups()) if self.table.groups and self.skips_groups else 0
+        if self.table.options.on_empty == "fail":
+            evaluated, failing, empty = evaluated + empty, failing + empty, 0
+        if unit == "group" or empty:
+            return group_finding(claim, evaluated + empty, empty, failing, failing, unit)
         return Finding(failing, failing, claim.tally(failing, evaluated, unit), has_examples=failing > 0)
+
+    def _empty_groups(self) -> Generator[Sequence[Measure], Sequence[Any], int]:
+        keys = self.table.group_keys
+        sides = self.table.rows.grouped(keys), self.units.grouped(key_columns(keys))
+        groups, with_units = yield [Measure(side, count()) for side in sides]
+        return int(groups - with_units)
 
     def evidence(self) -> Listing:
         shown = dict(zip(self.table.groups, key_columns(self.table.group_keys), strict=True)) | self.shown

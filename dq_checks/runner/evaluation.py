@@ -13,8 +13,9 @@ from dq_checks.measures import Listing, Measure, Optional, PerPartition, Recall
 from dq_checks.partitions import OneAtATime, Partition
 from dq_checks.results import Result
 from dq_checks.rules import Finding, Judging, Rule
+from dq_checks.runner.queries import shown_sql
 from dq_checks.runner.verdict import verdict
-from dq_checks.sql import Fragment, Secret, Sql
+from dq_checks.sql import Fragment, Sql
 from dq_checks.wording import HIDDEN, sentence
 
 
@@ -40,7 +41,7 @@ class _Case:
             self.wanted = self.judging.send(answers)
         except StopIteration as stop:
             self.outcome = stop.value
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self.outcome = _as_check_error(error)
 
 
@@ -62,7 +63,7 @@ class Evaluation:
                 case.advance(None)
         except OneAtATime:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             is_answer = isinstance(error, MissingTableError) and check.expectation.is_about_existence
             for case in self._cases:
                 case.outcome = Finding(1, None, str(error)) if is_answer else _as_check_error(error)
@@ -122,7 +123,10 @@ class Evaluation:
         columns = {self.check.masked(name): column for name, column in self._evidence.columns.items()}
         for row in rows:
             is_numbered = self._evidence.rows.partitioned is not None
-            shown = {name: _shown(value, column) for (name, column), value in zip(columns.items(), row, strict=False)}
+            values = (self.check.without_secrets(value) if isinstance(value, str) else value for value in row)
+            shown = {
+                name: _shown(value, column) for (name, column), value in zip(columns.items(), values, strict=False)
+            }
             for case in filter(_has_examples, [self._cases[row[-1]]] if is_numbered else self._cases):
                 case.sample.append(shown)
 
@@ -167,7 +171,7 @@ class Evaluation:
     def _pasteable(self, evidence: Listing) -> str:
         dialect, zone = self._catalog.engine.dialect, self.check.options.timezone
         query = evidence.query(dialect)
-        text = self.check.without_secrets(without_secret_literals(dialect.finished(query)))
+        text = shown_sql(dialect.finished(query), self.check.trace.secrets)
         if zone != "UTC" or (query.has(Fragment) and (self._has_zoned_times or "TIMESTAMPTZ" in text)):
             return f"{dialect.set_timezone(zone).text};\n{text}"
         return text
@@ -178,11 +182,7 @@ def not_evaluated(check: Check, reason: str, partitions: Sequence[Partition] = (
     return [replace(result, partition=partition.key) for partition in partitions] or [result]
 
 
-def without_secret_literals(query: Sql) -> str:
-    return query.replaced(Secret, lambda _: Sql(str(HIDDEN))).text if query.reads_sensitive else query.text
-
-
-def _as_check_error(error: Exception) -> CheckError:
+def _as_check_error(error: BaseException) -> CheckError:
     """A kind may be a user's own Python, and whatever it raises must cost no other check its verdict."""
     name = type(error).__name__
     return error if isinstance(error, CheckError) else DataError(f"{name}: {error}", name)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
-from dq_checks.sql.tree import Column, Costly, Sql, all_of, joined, literal, sql
+from dq_checks.errors import CheckError
+from dq_checks.sql.tree import Column, Costly, Secret, Sql, all_of, joined, literal, sql
 from dq_checks.sql.types import BIGINT, DOUBLE, TEXT, TIMESTAMP, DataType, Family
 
+_WITHOUT_LENGTH = re.compile(r"(struct|map|blob|bytea|binary)\b", re.IGNORECASE)
 _ONE = {"quarter": "3 month"}
 _MILLISECONDS = {"millisecond": 1, "second": 1000, "minute": 60_000, "hour": 3_600_000}
 
@@ -17,6 +19,7 @@ class Dialect:
 
     name = "duckdb"
     """As sqlglot knows it."""
+    list_length = "length"
     longest_list: float = 1000
     """The time that DuckDB takes to plan an IN grows with the square of its list."""
     changes_something = re.compile(
@@ -39,9 +42,12 @@ class Dialect:
         return Sql(f"{'TIMESTAMPTZ' if moment.tzinfo else 'TIMESTAMP'} '{moment}'")
 
     def cast(self, value: Sql, type: DataType) -> Sql:
-        return Sql("CAST(", value, f" AS {type.name})", type=type)
+        name = Secret(type.name) if "ENUM(" in type.name else type.name
+        return Sql("CAST(", value, " AS ", name, ")", type=type)
 
     def as_text(self, value: Sql) -> Sql:
+        if value.type.spelling:
+            return sql("strftime({}, {})", value, self.string(value.type.spelling), type=TEXT)
         return value if value.type.family is Family.TEXT else self.cast(value, TEXT)
 
     def is_nan(self, value: Sql) -> Sql:
@@ -91,6 +97,11 @@ class Dialect:
         return value
 
     def length(self, value: Sql) -> Sql:
+        """The characters of a text, or the items of a list."""
+        if value.type.is_list:
+            return Sql(self.list_length, "(", value, ")", type=BIGINT)
+        if _WITHOUT_LENGTH.match(value.type.name):
+            raise CheckError("a struct, a map or binary data has no length in characters")
         return sql("length({})", self.as_text(value), type=BIGINT)
 
     def matches(self, value: Sql, regex: str, flags: str = "") -> Sql:

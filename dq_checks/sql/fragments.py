@@ -10,7 +10,7 @@ from dq_checks.errors import CheckError
 if TYPE_CHECKING:
     from sqlglot.tokenizer_core import Token
 
-PieceKind = Literal["verbatim", "value", "now", "local_now", "today", "table", "asset", "partition"]
+PieceKind = Literal["verbatim", "value", "now", "local_now", "today", "table", "asset", "partition", "column"]
 
 _CLOCK_KEYWORDS: dict[str, PieceKind] = {
     "current_date": "today",
@@ -41,6 +41,7 @@ class SecondStatementError(CheckError):
 class Piece:
     kind: PieceKind
     text: str
+    has_alias: bool = False
 
     @property
     def is_telling(self) -> bool:
@@ -69,7 +70,11 @@ def read_fragment(text: str, dialect: str = "duckdb") -> Reading:
         kind, length = _special(tokens, position)
         start, end = tokens[position].start, tokens[position + length - 1].end + 1
         if kind != "verbatim":
-            pieces += [Piece("verbatim", text[done:start]), Piece(kind, text[start:end])]
+            following = "".join(map(_kind, tokens[position + length : position + length + 1]))
+            pieces += [
+                Piece("verbatim", text[done:start]),
+                Piece(kind, text[start:end], following not in _AFTER_A_TABLE),
+            ]
             done = end
         position += length
     pieces.append(Piece("verbatim", text[done : tokens[-1].end + 1]))
@@ -125,6 +130,9 @@ def _special(tokens: "list[Token]", position: int) -> tuple[PieceKind, int]:
         return _CLOCK_FUNCTIONS[word], 3
     if word in _CLOCK_KEYWORDS:
         return _CLOCK_KEYWORDS[word], 1
+    # Where there is no such column, and on PostgreSQL always, this word is the session's user.
+    if word == "user" and following[:1] not in (["DOT"], ["L_PAREN"]) and "SELECT" not in map(_kind, tokens):
+        return "column", 1
     if word == "{" and following == ["TABLE", "R_BRACE"]:
         return "table", 3
     if word == "{" and tokens[position + 1 :] and tokens[position + 1].text.casefold() in _PARTITION_VALUES:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from dq_checks.errors import CheckError
 
@@ -31,6 +32,12 @@ _CLASSES = {
     "[:cntrl:]": r"\u0000-\u001f\u007f",
     "[:ascii:]": r"\u0000-\u007f",
 }
+_COMPLEMENTS = {
+    r"\D": ["\0/", ":\U0010ffff"],
+    r"\W": ["\0/", ":@", "[^", "``", "{\U0010ffff"],
+    r"\S": ["\0\x08", "\v\v", "\x0e\x1f", "!\U0010ffff"],
+}
+"""The first and last character of each range, for use within brackets."""
 _WORD = "[0-9A-Za-z_]"
 _ANYWHERE = {
     r"\b": f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))",
@@ -59,7 +66,7 @@ def respelled(regex: str, flags: str, flavour: Flavour) -> tuple[str, bool]:
     }
     parts: list[str] = []
     in_class = False
-    for token in _TOKEN.findall(regex):
+    for previous, token in pairwise(["", *_TOKEN.findall(regex)]):
         sets_flags = token.startswith("(?") and not token.endswith(">") and not in_class
         if sets_flags or token.startswith(("[:^", "[:<", "[:>", *flavour.lacks)):
             raise CheckError(f"'{token}' in a regex is not supported on {flavour.engine}")
@@ -74,12 +81,18 @@ def respelled(regex: str, flags: str, flavour: Flavour) -> tuple[str, bool]:
             ]
         elif in_class:
             in_class = not (token.endswith("]") and token[0] in "[]" and not token.startswith("[:"))
-            parts.append(
-                _CLASSES.get(token) or (f"\\{token}" if token[0] in "[&" and not token.startswith("[:") else token)
-            )
+            parts.append(_within_brackets(token, previous, flavour))
         elif token.lower() in _CLASSES and token[0] == "\\":
             parts.append(f"[{'^' * token[1].isupper()}{_CLASSES[token.lower()]}]")
         else:
             in_class = token[0] == "[" and not token.startswith("[:")
             parts.append("(" if token.startswith("(?") else outside.get(token, token))
     return "".join(parts), "i" in flags
+
+
+def _within_brackets(token: str, previous: str, flavour: Flavour) -> str:
+    if token in _COMPLEMENTS:
+        return "".join("-".join(flavour.code_point(ord(end)) for end in ends) for ends in _COMPLEMENTS[token])
+    starts_no_range = token == "-" and (previous in _CLASSES or previous in _COMPLEMENTS)
+    is_special = starts_no_range or (token[0] in "[&" and not token.startswith("[:"))
+    return _CLASSES.get(token) or (f"\\{token}" if is_special else token)

@@ -10,7 +10,7 @@ from functools import cache
 from string import Formatter
 from typing import Literal, TypeVar
 
-from dq_checks.sql.types import UNKNOWN, DataType
+from dq_checks.sql.types import UNKNOWN, DataType, without_labels
 
 Cost = Literal["stored", "streamed", "computed"]
 """What reading a source takes: a table has statistics, a file or a plain view is read through, and a view with
@@ -64,6 +64,11 @@ class Sql:
         return Sql(*parts, type=self.type, sensitive=self.sensitive)
 
     @property
+    def type_name(self) -> str:
+        """Fit to be shown."""
+        return without_labels(self.type.name) if self.sensitive else self.type.name
+
+    @property
     def reads_sensitive(self) -> bool:
         """True also where the result, such as a count, gives nothing away."""
         return self.sensitive or any(child.reads_sensitive for child in self.children)
@@ -97,6 +102,14 @@ class TableName(Sql):
 
 class Secret(Sql):
     """A literal from the config that stands for a value of a sensitive column."""
+
+
+class Respelled(Sql):
+    """A literal that no longer reads as it was `written` in the config."""
+
+    def __init__(self, literal: Sql, written: str) -> None:
+        super().__init__(literal)
+        self.written = written
 
 
 TRUE, FALSE, NULL = Sql("TRUE"), Sql("FALSE"), Sql("NULL")

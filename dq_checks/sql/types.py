@@ -1,8 +1,10 @@
 """Column types, reduced to what changes the meaning of a check."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+_ENUM = re.compile(r"ENUM\((?:'[^']*'|, )*\)")
 _TEXT_TYPES = ("TEXT", "VARCHAR", "NVARCHAR", "CHAR", "BPCHAR")
 
 
@@ -30,6 +32,10 @@ class DataType:
     """The members of an enum."""
     holds_nan: bool = False
     """For an exact type that has a NaN all the same."""
+    fields: tuple[str, ...] = ()
+    """Those of a composite type whose name does not list them."""
+    spelling: str = ""
+    """The strftime format in which a file had these times."""
 
     @property
     def is_exact(self) -> bool:
@@ -40,8 +46,16 @@ class DataType:
         return self.family is Family.FLOAT
 
     @property
+    def may_be_nan(self) -> bool:
+        return self.is_float or self.holds_nan
+
+    @property
     def is_number(self) -> bool:
         return self.is_exact or self.is_float
+
+    @property
+    def is_list(self) -> bool:
+        return self.name.endswith("]") or self.name.startswith("array<")
 
     @property
     def is_time(self) -> bool:
@@ -55,6 +69,11 @@ TEXT = DataType("TEXT", Family.TEXT)
 DATE = DataType("DATE", Family.DATE)
 TIMESTAMP = DataType("TIMESTAMP", Family.TIMESTAMP)
 TIMESTAMPTZ = DataType("TIMESTAMPTZ", Family.TIMESTAMPTZ)
+
+
+def without_labels(text: str) -> str:
+    """DuckDB's name for an enum lists all its values."""
+    return _ENUM.sub("ENUM", text)
 
 
 def is_of_type(actual: DataType, wanted: str, dialect: str) -> bool:

@@ -55,6 +55,8 @@ def member_literal(text: str, type: DataType, dialect: Dialect, zone: tzinfo) ->
     """None for a member that the column cannot hold, which therefore matches nothing."""
     if type.is_exact:
         number = parse_number(text)
+        if number is not None and type.holds_nan and not number.is_finite():
+            return dialect.string(str(number))
         if number is None or not _fits(number, type):
             return None
         return literal(Decimal(f"{number:.{type.scale}f}"))
