@@ -10,7 +10,8 @@ _HOUR, _DAY = 3600, 86_400
 _DAYS_USED = 56
 _LEVEL_POINTS = 7
 """The level is the median of so many, so a shift is accepted once it has lasted more than half as long."""
-_CYCLES_NEEDED = 2
+_CYCLES_NEEDED = 3
+"""The median of fewer would follow an outlier."""
 _MAD_TO_SIGMA = 1.4826
 
 
@@ -57,7 +58,8 @@ def forecast(
     room = max(sigmas * _MAD_TO_SIGMA * median(errors) * doubt, tolerance * abs(expected))
     if knows_cycle:
         return Forecast(expected, expected - room, expected + room)
-    return Forecast(expected, min(expected, *flat) - room, max(expected, *flat) + room)
+    seen = [flat[index] for index in members.get(slot, range(len(flat)))]
+    return Forecast(expected, min(expected, *seen) - room, max(expected, *seen) + room)
 
 
 def _slot(moment: datetime, spacing: float) -> Hashable:

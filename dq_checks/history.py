@@ -10,12 +10,13 @@ from dq_checks.partitions import Partition
 VERSION = 1
 """Of what is stored. Every later release must go on reading this one."""
 MOST_POINTS = 200
+_CARRY_EVERY = MOST_POINTS // 2
 
 
 @dataclass(frozen=True)
 class Point:
     at: datetime
-    """The start of the partition's window, or else the time of the run."""
+    """The start of the partition's window, or else the time of the first run on this data."""
     state: Any
     series: str = ""
     """The keys of the partition's dimensions that are not time. Only points of one series are compared."""
@@ -23,17 +24,20 @@ class Point:
     """Equal for two runs on the same data, of which only the later counts."""
     attempt: str = ""
     """Equal for a run and its re-executions."""
+    earlier: tuple["Point", ...] = ()
+    """Now and then a point carries those before it, which repeated runs would otherwise push out of reach."""
 
     def stored(self) -> dict[str, Any]:
-        return {"version": VERSION, **vars(self), "at": self.at.isoformat()}
+        earlier = [point.stored() for point in self.earlier]
+        return {"version": VERSION, **vars(self), "at": self.at.isoformat(), "earlier": earlier}
 
     @classmethod
     def read(cls, stored: Any) -> "Point | None":
         if not isinstance(stored, Mapping) or stored.get("version") != VERSION:
             return None
-        return cls(
-            datetime.fromisoformat(stored["at"]), *(stored[name] for name in ("state", "series", "data", "attempt"))
-        )
+        state, series, data, attempt = (stored[name] for name in ("state", "series", "data", "attempt"))
+        earlier = tuple(filter(None, map(cls.read, stored["earlier"])))
+        return cls(datetime.fromisoformat(stored["at"]), state, series, data, attempt, earlier)
 
 
 class History:
@@ -48,31 +52,36 @@ class History:
         """Oldest run first. It is asked once for each check."""
         return self._stored.get((asset, check), ())
 
-    def identity(self, partition: Partition | None) -> tuple[str, str]:
+    def identity(
+        self, partition: Partition | None, state: Any, known: Sequence[Point], of_the_table: bool
+    ) -> tuple[str, str]:
         """The `data` and the `attempt` of a point that is not a time window."""
         return self._now.isoformat(), ""
 
     def add(self, asset: str, check: str, partition: Partition | None, state: Any, of_the_table: bool) -> Point:
-        """What is `of_the_table` is compared from run to run, whatever their partitions and their data."""
-        partition = None if of_the_table else partition
-        series = (
-            "|".join(value for value in partition.dimensions.values() if isinstance(value, str)) if partition else ""
-        )
-        window = partition.window if partition else None
-        point = (
-            Point(window.start, state, series, window.key)
-            if window
-            else Point(self._now, state, series, *self.identity(partition))
-        )
-        point = replace(point, data=point.attempt or point.data) if of_the_table else point
+        """What is `of_the_table` is compared from run to run, whatever their partitions."""
         if (asset, check) not in self._known:
             self._known[asset, check] = list(self.load(asset, check, of_the_table))
+        partition = None if of_the_table else partition
+        series = "|".join(key for key in partition.dimensions.values() if isinstance(key, str)) if partition else ""
+        if partition and partition.window:
+            point = Point(partition.window.start, state, series, partition.window.key)
+        else:
+            known = [other for other in self._known[asset, check] if other.series == series]
+            data, attempt = self.identity(partition, state, known, of_the_table)
+            point = Point(
+                next((other.at for other in known if other.data == data), self._now), state, series, data, attempt
+            )
+            if len(known) >= _CARRY_EVERY and not any(other.earlier for other in known[-_CARRY_EVERY:]):
+                needed = self.before(asset, check, point)[-MOST_POINTS if isinstance(state, float) else -1 :]
+                point = replace(point, earlier=tuple(replace(other, earlier=()) for other in needed))
         self._known[asset, check].append(point)
         return point
 
     def before(self, asset: str, check: str, point: Point) -> list[Point]:
         """Oldest first."""
-        latest = {other.data: other for other in self._known[asset, check] if other.series == point.series}
+        known = (other for one in self._known[asset, check] for other in (*one.earlier, one))
+        latest = {other.data: other for other in known if other.series == point.series}
         once = {other.attempt or other.data: other for other in latest.values() if other.state is not None}
         earlier = (other for key, other in once.items() if key != point.attempt and other.data != point.data)
         moment = point.at.timestamp()

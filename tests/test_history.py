@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from dq_checks import run_checks
 from dq_checks.cli import app
 from dq_checks.forecast import forecast
+from dq_checks.history import MOST_POINTS, History, Point
 
 MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 
@@ -120,3 +121,40 @@ def test_the_command_reads_a_stored_baseline_of_version_1(write):
     (result,) = json.loads(CliRunner().invoke(app, [*command, str(baseline.parent)]).stdout)["results"]
     assert (result["status"], result["details"]["previous"], result["history"].keys()) == ("warn", 10, point.keys())
     assert CliRunner().invoke(app, [*command, str(config)]).exit_code == 2
+
+
+def test_any_number_of_rechecks_neither_pushes_out_nor_moves_the_points_before():
+    class Loads(History):
+        def identity(self, *_):
+            return load, ""
+
+    stored = []
+    for hour, load in enumerate(["first", "second", *["third"] * 3 * MOST_POINTS]):
+        history = Loads(MONDAY + timedelta(hours=hour), {("t", "c"): list(map(Point.read, stored[-MOST_POINTS:]))})
+        point = history.add("t", "c", None, 1.0, of_the_table=False)
+        stored.append(point.stored())
+    assert [(p.data, p.at.hour) for p in (*history.before("t", "c", point), point)] == [
+        ("first", 0),
+        ("second", 1),
+        ("third", 2),
+    ]
+    assert sum(bool(entry["earlier"]) for entry in stored) == 5
+
+
+def test_an_outlier_in_the_first_weeks_hides_no_other_and_has_no_echo():
+    assert flagged([1000] * 7 + [0, 1000, 1000, 0, 500] + [1000] * 14) == [7, 10, 11]
+
+
+def test_drift_sees_many_values_collapse_into_one_but_not_a_shuffle_of_them(db):
+    tables = [
+        f"select {x} x from range(100000)" for x in ("'a' || hash(range) % 5000", "'a' || hash(-range) % 5000", "''")
+    ]
+    results = series(db, {"distribution_drift": {"column_name": "x"}}, *tables)
+    assert [result.status for result in results] == ["pass", "pass", "warn"]
+
+
+def test_the_history_of_long_text_is_small(db):
+    (result,) = series(
+        db, {"distribution_drift": {"column_name": "x"}}, "select range || repeat('x', 20000) x from range(200)"
+    )
+    assert len(json.dumps(result.history)) < 25_000

@@ -19,6 +19,8 @@ _FOR_QUARANTINE = {
     "storage",
     "max_rejected_share",
     "lock_wait",
+    "pool",
+    "op_tags",
     "defaults",
     "hide_values",
     "skip_unsupported",

@@ -79,7 +79,8 @@ def build_asset_checks(
     if suite.not_run:
         logging.getLogger("dq_checks").warning("Not run by dq_checks:\n%s", "\n".join(map(str, suite.not_run)))
     steps = plan_steps(suite.checks, known, block_outside_op_only)
-    execution = Execution(Storage(suite, known, storage, lock_wait, query_timeout), load, now)
+    retries = retry_policy.max_retries if retry_policy else 0
+    execution = Execution(Storage(suite, known, storage, lock_wait, query_timeout), load, now, retries)
     execution.storage.refuse_checks_across_engines(resources or {})
     op_settings = {"op_tags": op_tags, "pool": pool, "retry_policy": retry_policy}
     with warnings.catch_warnings():

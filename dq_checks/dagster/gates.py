@@ -5,7 +5,7 @@ from typing import Any
 
 import dagster as dg
 
-from dq_checks.dagster import private
+from dq_checks.dagster import event_log, private
 from dq_checks.dagster.waivers import WAIVE_TAG, WAIVED, waiver
 from dq_checks.errors import UsageError
 from dq_checks.wording import listed
@@ -16,7 +16,7 @@ def holds(
 ) -> dict[str | None, str]:
     """Why a blocking check holds back each partition that it does. Without partitions, the key is None."""
     reasons: dict[str | None, str] = {}
-    for partition, (evaluation, is_current) in private.doubtful_results(instance, check, partitions).items():
+    for partition, (evaluation, is_current) in event_log.doubtful_results(instance, check, partitions).items():
         if evaluation is None or not is_current:
             reasons[partition] = "has not run on the latest data"
         elif not evaluation.passed and (
@@ -42,17 +42,22 @@ def upstream_checks_passed() -> dg.AutomationCondition[Any]:
     """
     condition = dg.AutomationCondition
     # A check that is about to run in the same run will block within that run.
-    is_clear: dg.AutomationCondition[Any] = _IsClear() | condition.will_be_requested()
-    own_checks = private.AllChecksInUserCode(operand=is_clear, blocking_only=True)
-    return condition.all_deps_match(own_checks).with_label("upstream checks passed")
+    is_held: dg.AutomationCondition[Any] = ~(_IsClear() | condition.will_be_requested())
+    # Of several partitions upstream, `all_deps_match` would be content with one.
+    holds_back = condition.any_deps_match(private.AnyChecksInUserCode(operand=is_held, blocking_only=True))
+    return (~holds_back).with_label("upstream checks passed")
 
 
 def require_upstream_checks(context: dg.AssetExecutionContext) -> None:
     """Call this first in an asset. It fails the step while `upstream_checks_passed` would be false."""
+    if private.parents(context) and not any(private.checks_on(context, key) for key in private.ancestors(context)):
+        raise UsageError("nothing upstream has a check in this code location, so there is nothing to require")
+    fail_if_held(context)
+
+
+def fail_if_held(context: dg.AssetExecutionContext) -> None:
     parents = private.parents(context)
     checks = [spec for parent in parents for spec in private.checks_on(context, parent)]
-    if parents and not checks:
-        raise UsageError("nothing upstream has a check in this code location, so there is nothing to require")
     lines = []
     for spec in (spec for spec in checks if spec.blocking):
         if waived := waiver(context.run.tags, spec.key):

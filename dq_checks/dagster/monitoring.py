@@ -8,7 +8,7 @@ from typing import Any
 import dagster as dg
 
 from dq_checks.config.suite import matching
-from dq_checks.dagster import private
+from dq_checks.dagster import event_log
 
 _FIRST_LOOK_BACK_SECONDS = 3600
 _EVENTS_PER_TICK = 1000
@@ -69,14 +69,15 @@ def build_alert_sensor(
     @dg.sensor(name=name, **sensor)
     def alerts(context: dg.SensorEvaluationContext) -> dg.SkipReason:
         after = int(context.cursor) if context.cursor else None
-        since = None if after else time.time() - _FIRST_LOOK_BACK_SECONDS
+        since = None if context.cursor else time.time() - _FIRST_LOOK_BACK_SECONDS
         sent = 0
-        for position, run_id, evaluation in private.evaluations(context.instance, after, since, _EVENTS_PER_TICK):
+        for position, run_id, evaluation in event_log.evaluations(context.instance, after, since, _EVENTS_PER_TICK):
             if not evaluation.passed:
                 try:
                     notify(_alert(evaluation, run_id))
                 except Exception as error:
                     # Dagster would drop the cursor of a failed tick, and the alerts before this one would repeat.
+                    context.update_cursor(str(position - 1))
                     context.log.exception("An alert could not be sent")
                     return dg.SkipReason(
                         f"Sent {sent}; the next one raised {type(error).__name__} and will be tried again"

@@ -7,8 +7,9 @@ import dagster as dg
 
 from dq_checks.config import Check, Suite
 from dq_checks.dagster.assets import KnownAsset
-from dq_checks.dagster.private import Context
+from dq_checks.dagster.private import Context, partitions_definitions
 from dq_checks.errors import ConfigError
+from dq_checks.expectations.values import NotNull
 from dq_checks.partitions import Partition, Window
 
 Definition = dg.PartitionsDefinition[str]
@@ -56,6 +57,8 @@ def prepare(suite: Suite, assets: Mapping[str, KnownAsset]) -> None:
             None,
         ):
             check.options = check.options.with_default_timezone(zone)
+        if _looks_for_rows_without_a_partition(check, expressions(suite, check.asset, assets[check.asset]) or {}):
+            check.options = check.options.model_copy(update={"scope": check.options.scope or "table"})
         for key in (check.asset, *(check.others if check.expectation.compares_partitions else ())):
             if (
                 _needs_rows(check)
@@ -78,6 +81,11 @@ def prepare(suite: Suite, assets: Mapping[str, KnownAsset]) -> None:
         raise ConfigError(problems)
 
 
+def _looks_for_rows_without_a_partition(check: Check, expressions: Mapping[str, str]) -> bool:
+    tested = check.expectation.column_name.casefold() if isinstance(check.expectation, NotNull) else None
+    return any(tested == expression.casefold() for expression in expressions.values())
+
+
 def _needs_rows(check: Check) -> bool:
     return "scope" in check.expectation.options and check.options.scope != "table"
 
@@ -87,19 +95,33 @@ def partitions_of_run(context: Context, definition: Definition | None) -> list[P
     if definition is None:
         return []
     with dg.partition_loading_context(dynamic_partitions_store=context.instance):
+        ends = context.partition_key_range if context.has_partition_key_range else None
         if context.has_partition_key:
-            keys = [context.partition_key]
-        elif context.has_partition_key_range:
-            keys = list(definition.get_partition_keys_in_range(context.partition_key_range))
+            ends = dg.PartitionKeyRange(context.partition_key, context.partition_key)
+        if ends and _has(definition, ends):
+            keys = [ends.start] if ends.start == ends.end else definition.get_partition_keys_in_range(ends)
         else:
-            keys = ["|".join(parts) for parts in product(*map(_current_keys, dimensions(definition).values()))]
+            own = (_keys_for_others(context, one, ends) for one in dimensions(definition).values())
+            keys = ["|".join(parts) for parts in product(*own)]
         return [partition(definition, key) for key in keys]
 
 
-def _current_keys(definition: Definition) -> list[str]:
-    if isinstance(definition, dg.TimeWindowPartitionsDefinition):
-        return list(filter(None, [definition.get_last_partition_key()]))
-    return list(definition.get_partition_keys())
+def _has(definition: Definition, ends: dg.PartitionKeyRange) -> bool:
+    return all(map(definition.has_partition_key, ends))
+
+
+def _keys_for_others(context: Context, dimension: Definition, ends: dg.PartitionKeyRange | None) -> list[str]:
+    """For a run whose own partitions, if it has any, are those of other assets."""
+    if not isinstance(dimension, dg.TimeWindowPartitionsDefinition):
+        return list(dimension.get_partition_keys())
+    theirs = next((other for other in partitions_definitions(context) if ends and _has(other, ends)), None)
+    first, last = (partition(theirs, key).window for key in ends) if theirs and ends else (None, None)
+    if theirs is None and ends:
+        raise dg.Failure(f"The run is for '{ends.start}', which is no partition of this asset", allow_retries=False)
+    if not first or not last:
+        return list(filter(None, [dimension.get_last_partition_key()]))
+    start = dimension.time_window_for_partition_key(dimension.get_partition_key_for_timestamp(first.start.timestamp()))
+    return list(dimension.get_partition_keys_in_time_window(dg.TimeWindow(start.start, last.end)))
 
 
 def partition(definition: Definition, key: str) -> Partition:

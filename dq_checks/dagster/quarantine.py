@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
@@ -12,10 +12,11 @@ import dagster as dg
 
 from dq_checks.api import instant
 from dq_checks.config import Check, ConfigSource, Settings, load_suite
-from dq_checks.dagster import partitions, private
+from dq_checks.dagster import event_log, partitions, private
 from dq_checks.dagster.assets import AnyAsset, known_assets
 from dq_checks.dagster.dbt import read_manifests
 from dq_checks.dagster.execution import reported
+from dq_checks.dagster.gates import fail_if_held
 from dq_checks.dagster.storage import Storage
 from dq_checks.engines import Location
 from dq_checks.engines.duckdb import LOCK_WAIT_SECONDS
@@ -28,6 +29,7 @@ from dq_checks.results import Result
 from dq_checks.wording import counted
 
 _LIMIT_CHECK = "rejected_share"
+_ROLES = ("valid", "rejected")
 
 
 def build_quarantine_assets(
@@ -38,6 +40,10 @@ def build_quarantine_assets(
     max_rejected_share: float = 1.0,
     lock_wait: float = LOCK_WAIT_SECONDS,
     now: datetime | str | None = None,
+    op_tags: Mapping[str, Any] | None = None,
+    pool: str | None = None,
+    retry_policy: dg.RetryPolicy | None = None,
+    automation_condition: dg.AutomationCondition[Any] | None = None,
     **loading: Any,
 ) -> list[dg.AssetsDefinition]:
     """For each asset with `quarantine: true` rules, makes the assets `<key>_valid` and `<key>_rejected`.
@@ -49,6 +55,8 @@ def build_quarantine_assets(
         max_rejected_share: Above this, from 0 to 1, a blocking check on the valid rows fails.
         lock_wait: Seconds to wait for a DuckDB file that another process has open.
         now: A fixed time for every run, in place of the clock's.
+        op_tags: Passed on to each step, as are `pool` and `retry_policy`.
+        automation_condition: Passed on to each asset.
         loading: `defaults`, `hide_values`, `skip_unsupported`, `dbt_vars` or `dbt_target`, as for the checks.
     """
     if not 0 <= max_rejected_share <= 1:
@@ -60,17 +68,24 @@ def build_quarantine_assets(
         # The config may also have checks on the assets that are made here.
         suite = load_suite(config, replace(settings, now=moment))
         suite.checks = [check for check in suite.checks if check.options.quarantine]
+        halves = {f"{check.asset}_{role}" for check in suite.checks for role in _ROLES}
         for check in suite.checks:
-            if unknown := {check.asset, *check.others} - known.keys():
+            if unknown := ({check.asset} | (set(check.others) - halves)) - known.keys():
                 raise UsageError(f"{check.place}: there is no asset '{unknown.pop()}'")
         partitions.prepare(suite, known)
         return Storage(suite, known, storage, lock_wait, None)
 
     loaded = load(instant(now))
-    sources = dict.fromkeys(check.asset for check in loaded.suite.checks)
+    op_settings = {"op_tags": op_tags, "pool": pool, "retry_policy": retry_policy}
+    splits = [
+        _Quarantine(key, loaded, load, Fraction(str(max_rejected_share)), now)
+        for key in dict.fromkeys(check.asset for check in loaded.suite.checks)
+    ]
+    # A rule may refer to the valid rows of another asset.
+    known |= known_assets(spec for split in splits for spec in split.halves(automation_condition))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", dg.PreviewWarning)
-        return [_Quarantine(key, loaded, load, Fraction(str(max_rejected_share)), now).definition() for key in sources]
+        return [split.definition(automation_condition, op_settings) for split in splits]
 
 
 class _Quarantine:
@@ -85,27 +100,24 @@ class _Quarantine:
         self._source, self._storage, self._load, self._limit, self._now = source, storage, load, limit, now
         self._spec = storage.assets[source].spec
         *prefix, name = self._spec.key.path
-        self._valid, self._rejected = (dg.AssetKey([*prefix, f"{name}_{role}"]) for role in ("valid", "rejected"))
+        self._valid, self._rejected = (dg.AssetKey([*prefix, f"{name}_{role}"]) for role in _ROLES)
         if len({check.options.timezone for check in self._rules(storage)}) > 1:
             raise UsageError(f"the quarantine rules of {source} must share one timezone")
 
     def _rules(self, storage: Storage) -> list[Check]:
         return [check for check in storage.suite.checks if check.asset == self._source]
 
-    def definition(self) -> dg.AssetsDefinition:
+    def halves(self, condition: dg.AutomationCondition[Any] | None) -> list[dg.AssetSpec]:
         storage, source = self._storage, self._storage.assets[self._source]
-        reads = list(
-            dict.fromkeys([self._source, *(other for check in self._rules(storage) for other in check.others)])
-        )
         configured = storage.suite.assets[self._source]
         inherited = {
             "schema": configured.location(Location("")).schema or source.metadata_value("schema"),
             "partition_expr": configured.partition_expr or source.metadata_value("partition_expr"),
         }
-        specs = [
+        return [
             dg.AssetSpec(
                 key,
-                deps=[storage.assets[name].spec.key for name in reads],
+                automation_condition=condition,
                 description=f"The rows of {self._source} that {verb} of its quarantine rules.",
                 group_name=self._spec.group_name,
                 partitions_def=self._spec.partitions_def,
@@ -113,6 +125,13 @@ class _Quarantine:
             ).with_io_manager_key(private.io_manager_key(source.definition, self._spec))
             for key, verb in ((self._valid, "break none"), (self._rejected, "break some"))
         ]
+
+    def definition(
+        self, condition: dg.AutomationCondition[Any] | None, op_settings: dict[str, Any]
+    ) -> dg.AssetsDefinition:
+        storage, source = self._storage, self._storage.assets[self._source]
+        reads = list(dict.fromkeys(key for check in self._rules(storage) for key in (check.asset, *check.others)))
+        deps = [storage.assets[name].spec.key for name in reads]
         limit = dg.AssetCheckSpec(
             _LIMIT_CHECK,
             asset=self._valid,
@@ -122,16 +141,18 @@ class _Quarantine:
         )
 
         def split(context: dg.AssetExecutionContext) -> Iterator[Any]:
+            fail_if_held(context)  # or the valid rows would let data past a blocking check
             yield from self._events(context)
 
         own_resources = storage.own_resources(reads)
         return dg.multi_asset(
             name=f"{re.sub(r'[^A-Za-z0-9_]', '_', self._source)}_quarantine",
-            specs=specs,
+            specs=[spec.replace_attributes(deps=deps) for spec in self.halves(condition)],
             check_specs=[limit],
             required_resource_keys={storage.resource_key(key) for key in reads} - own_resources.keys(),
             resource_defs=own_resources or None,
             backfill_policy=source.op.backfill_policy if source.op else None,
+            **op_settings,
         )(split)
 
     @property
@@ -147,7 +168,7 @@ class _Quarantine:
                 asset_key=key, metadata={"rows": rows} if len(counts) == 1 else {"rows_in_run": rows}
             )
         results = [self._judged(partition, *pair) for partition, pair in counts.items()]
-        targets = private.latest_materializations(context.instance, self._valid, [one.key for one in own])
+        targets = event_log.latest_materializations(context.instance, self._valid, [one.key for one in own])
         yield from reported(context, self._valid, results, {_LIMIT_CHECK: Options()}, targets)
 
     def _write(

@@ -28,10 +28,11 @@ from dq_checks.profiling.histogram import count_in_bins
 from dq_checks.profiling.metrics import valid_values
 from dq_checks.rules import Claim, Counts, Finding, Judging, Rule
 from dq_checks.rules.aggregates import when_undefined
-from dq_checks.sql import DOUBLE, Sql, is_null, literal, negated, sql
+from dq_checks.sql import DOUBLE, TEXT, Sql, is_null, literal, negated, sql
 
 _PERCENTILES = [Decimal(percent) / 100 for percent in range(101)]
 _CATEGORIES = 100
+_LONGEST_CATEGORY = 200
 _DEFAULT_LIMITS = {"psi": Decimal("0.2"), "ks": Decimal("0.1")}
 
 Summary = dict[str, Any]
@@ -46,7 +47,7 @@ class Drift(ColumnExpectation, names=["distribution_drift"]):
 
     `psi` is the population stability index, over tenths of the numbers or the 100 most common other values; its
     `max_value` defaults to 0.2. `ks` is the Kolmogorov-Smirnov distance of numbers, by default at most 0.1. Against
-    history, which keeps only percentiles, it can be up to 0.01 too low.
+    history, which keeps only percentiles, it can be up to 0.01 too low. Text is cut to 200 characters.
     """
 
     options = READS_ROWS - {"group_by"}
@@ -90,9 +91,8 @@ class _Column:
         column, dialect = table.column(name), table.dialect
         if column.sensitive:
             raise CheckError(KEEPS_NO_SECRETS)
-        value = (
-            dialect.cast(valid_values(column, dialect), DOUBLE) if column.type.is_number else dialect.as_text(column)
-        )
+        text = sql("substring({}, 1, {})", dialect.as_text(column), _LONGEST_CATEGORY, type=TEXT)
+        value = dialect.cast(valid_values(column, dialect), DOUBLE) if column.type.is_number else text
         return cls(table, value, column.type.is_number)
 
     def summary(self) -> Measuring:
@@ -127,10 +127,14 @@ class _Column:
         known = dict(zip(before["values"], before["counts"], strict=True))
         among = self.table.dialect.is_in(self.value, list(map(self.table.dialect.string, known)))
         found = yield from self._most_common(self.table.rows.narrowed(among))
-        if sum(known.values()) == before["rows"]:  # then any other value is new
-            found = dict(zip(now["values"], now["counts"], strict=True)) | found
-        bins = [(value, known.get(value, 0), found.get(value, 0)) for value in known | found]
-        return [*bins, ("(other values)", before["rows"] - sum(known.values()), now["rows"] - sum(found.values()))]
+        # What has become common was at most as frequent as the rarest value that was kept.
+        rarest = min(*known.values(), before["rows"] - sum(known.values()))
+        for value, rows in zip(now["values"], now["counts"], strict=True):
+            if value not in known:
+                known[value], found[value] = min(rarest, round(rows * before["rows"] / now["rows"])), rows
+        bins = [(value, rows, found.get(value, 0)) for value, rows in known.items()]
+        others = max(before["rows"] - sum(known.values()), 0), now["rows"] - sum(found.values())
+        return [*bins, ("(other values)", *others)]
 
 
 @dataclass

@@ -171,7 +171,7 @@ class Anomaly(OnNumber, names=["anomaly"]):
 
 
 class SchemaDrift(OnSchema, names=["schema_drift"]):
-    """The columns and their types are those of the previous run. Counts the columns added, dropped and retyped."""
+    """The columns and their types are as they were before. Counts the columns added, dropped and retyped."""
 
     default_options = WARNS
 

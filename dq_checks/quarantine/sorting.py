@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from dq_checks.binding import Catalog, Table
 from dq_checks.config import Check
 from dq_checks.errors import CheckError
-from dq_checks.measures import Named, Window, only_where
+from dq_checks.measures import Named, Rows, Window, only_where, subquery
 from dq_checks.partitions import Partition
 from dq_checks.rules import RowRule
 from dq_checks.runner.patterns import per_column
@@ -36,10 +36,19 @@ def sorting(checks: Sequence[Check], catalog: Catalog, partition: Partition | No
         raise CheckError("nothing says which rows a partition has; set 'partition_expr'")
     names = []
     for check in checks:
+        if any(
+            catalog.schema(other).stored.location.database != table.schema.stored.location.database
+            for other in check.others
+        ):
+            raise CheckError(f"'{check.name}' reads another database, which a quarantine rule cannot")
         parts = per_column(check, catalog).values() if check.column_pattern else [check]
         fails = any_of(*(_fails(part, Table(catalog, part.asset, part.options, partitions)) for part in parts))
         names.append(sql("CASE WHEN {} THEN {} ELSE '' END", fails, table.dialect.string(f"{check.name},")))
-    query = table.unfiltered.select(Sql("*"), sql("({}) AS {}", joined(names, " || "), BROKEN))
+    columns = Sql("*"), sql("({}) AS {}", joined(names, " || "), BROKEN)
+    query = table.unfiltered.select(*columns)
+    if partition and any(check.options.scope == "table" for check in checks):  # their windows must see every row
+        judged = subquery(Rows(table.unfiltered.source).select(*columns), table.alias)
+        query = judged.narrowed(table.unfiltered.where).select(Sql("*"))
     return Sorting(query, table.alias, table.unfiltered.where, options.timezone)
 
 

@@ -96,9 +96,8 @@ class Evaluation:
     def remember(self, history: History) -> None:
         for case in self._cases:
             if recall := case.recall:
-                case.point = history.add(
-                    self.check.asset, self.check.name, case.partition, recall.state, recall.of_the_table
-                )
+                of_the_table = recall.of_the_table or self.check.options.scope == "table"
+                case.point = history.add(self.check.asset, self.check.name, case.partition, recall.state, of_the_table)
 
     def recall(self, history: History) -> bool:
         """Whether any case was waiting for its past."""

@@ -1,10 +1,14 @@
 """Blocking beyond one run, through real sensor ticks on a persistent instance."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import dagster as dg
+import pandas as pd
 import pytest
 from pipelines import backfill, definitions, launch, on_x, partitioned, table
 
 from dq_checks import UsageError, require_upstream_checks, upstream_checks_passed
+from dq_checks.extending import ValueRule, sql
 
 SITES = dg.StaticPartitionsDefinition(["bad", "good", "unchecked", "warned"])
 CONFIG = on_x(a="not_null: {error_if: '>1'}, unique: {severity: warn}")
@@ -105,3 +109,79 @@ def test_a_waiver_lets_its_run_through_and_is_recorded(database, instance):
 def test_the_guard_never_passes_for_want_of_knowing_the_checks(database):
     with pytest.raises(UsageError, match="nothing to require"):
         dg.materialize([guarded()])
+
+
+def test_the_condition_waits_for_every_partition_that_an_asset_reads(database, instance):
+    values = {"us": [None, None]}
+    source = partitioned("a", dg.StaticPartitionsDefinition(["eu", "us"]), values)
+    defs = definitions(database, [source, table("b", [1], deps=["a"], automation_condition=GATED)], CONFIG)
+    ticks = Ticks(defs, instance)
+    ticks.requested()
+    launch(defs, A, instance=instance, tags=backfill("eu", "us"))
+    assert ticks.requested() == []
+    values.clear()
+    launch(defs, A, instance=instance, partition_key="us")
+    assert ticks.requested() == ["all"]
+
+
+def meanwhile(*arguments, **settings):
+    """Another whole run, from within a step."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(launch, *arguments, **settings).result()
+
+
+def test_a_run_of_checks_during_a_load_does_not_hide_the_loads_own_result(database, instance):
+    @dg.asset
+    def a() -> pd.DataFrame:
+        meanwhile(defs, dg.AssetSelection.all_asset_checks(), instance=instance)
+        return pd.DataFrame({"x": [1]})
+
+    defs = definitions(database, [a, guarded()], CONFIG)
+    assert launch(defs, instance=instance).built == {"a", "b"}
+
+
+def test_a_result_does_not_vouch_for_data_that_came_while_it_was_measured(database, instance):
+    class Interrupted(ValueRule, names=["interrupted"]):
+        def holds(self, table, value):
+            instance.report_runless_asset_event(dg.AssetMaterialization("a"))
+            return sql("{} > 0", value)
+
+    defs = definitions(database, [table("a", [1]), guarded()], on_x(a="interrupted"))
+    assert launch(defs, A, instance=instance).statuses == {"a:x_interrupted": "pass"}
+    assert "has not run on the latest data" in refusal(defs, instance)
+
+
+def test_another_data_version_is_new_data(database, instance):
+    defs = definitions(database, [table("a", [1]), guarded()], CONFIG)
+
+    def observe(version):
+        instance.report_runless_asset_event(dg.AssetObservation("a", tags={"dagster/data_version": version}))
+        return refusal(defs, instance)
+
+    observe("1")
+    launch(defs, A, instance=instance)
+    assert observe("1") is None
+    assert "has not run on the latest data" in observe("2")
+
+
+def test_the_guard_looks_at_an_assets_own_earlier_partition(database, instance):
+    days = dg.DailyPartitionsDefinition("2024-01-01", end_date="2024-01-04")
+    yesterday = dg.AssetDep("a", partition_mapping=dg.TimeWindowPartitionMapping(start_offset=-1, end_offset=-1))
+
+    @dg.asset(partitions_def=days, metadata={"partition_expr": "day"}, deps=[yesterday])
+    def a(context: dg.AssetExecutionContext) -> pd.DataFrame:
+        require_upstream_checks(context)
+        return pd.DataFrame({"day": pd.to_datetime([context.partition_key] * 2), "x": [float("nan")] * 2})
+
+    defs = definitions(database, [a], CONFIG)
+    built = [launch(defs, instance=instance, partition_key=key).built for key in ("2024-01-01", "2024-01-02")]
+    assert built == [{"a"}, set()]
+
+
+def test_the_guard_accepts_a_parent_without_checks_below_one_with_them(database, instance):
+    @dg.asset(deps=["b"])
+    def c(context: dg.AssetExecutionContext) -> None:
+        require_upstream_checks(context)
+
+    defs = definitions(database, [table("a", [1]), guarded(), c], CONFIG)
+    assert launch(defs, dg.AssetSelection.assets("c"), instance=instance).built == {"c"}

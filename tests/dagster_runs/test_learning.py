@@ -1,4 +1,5 @@
 import dagster as dg
+import duckdb
 from pipelines import backfill, definitions, launch, on_x, partitioned, table
 
 CHANGE = on_x(a="change: {metric: sum, min_value: 0}")
@@ -45,3 +46,38 @@ def test_drift_within_a_backfill(database, instance):
         "pass",
         "warn",
     ]
+
+
+def test_a_rerun_that_crashes_leaves_its_partitions_history(database, instance):
+    values = {"2024-01-01": [7]}
+    defs = definitions(database, [partitioned("a", dg.DailyPartitionsDefinition("2024-01-01"), values)], CHANGE)
+    launch(defs, instance=instance, partition_key="2024-01-01")
+    values["2024-01-01"] = ["no number"]
+    assert not launch(defs, instance=instance, partition_key="2024-01-01").built
+    assert previous(launch(defs, instance=instance, partition_key="2024-01-02")) == [7]
+
+
+def change_by_hand(database, statement):
+    with duckdb.connect(database) as connection:
+        connection.execute(statement)
+
+
+def test_what_was_materialized_only_once_learns_from_its_changes(database, instance):
+    defs = definitions(database, [table("a", [10])], CHANGE)
+    launch(defs, instance=instance)
+    change_by_hand(database, "update public.a set x = 5")
+    assert [previous(launch(defs, CHECKS, instance=instance)) for _ in range(2)] == [[10], [10]]
+
+
+def test_a_changed_schema_fails_until_the_next_materialization(database, instance):
+    defs = definitions(database, [table("a", [1])], {"assets": [{"name": "a", "checks": ["schema_drift"]}]})
+    launch(defs, instance=instance)
+    change_by_hand(database, "alter table public.a add y int")
+    found = [launch(defs, selection, instance=instance).statuses for selection in (CHECKS, CHECKS, None, CHECKS)]
+    assert [statuses["a:schema_drift"] for statuses in found] == ["warn", "warn", "pass", "pass"]
+
+
+def test_a_check_of_the_whole_table_follows_runs_and_not_partitions(database, instance):
+    source = partitioned("a", dg.DailyPartitionsDefinition("2024-01-01"), {"2024-01-03": [3]})
+    defs = definitions(database, [source], on_x(a="change: {metric: sum, min_value: 0, scope: table}"))
+    assert [previous(launch(defs, instance=instance, partition_key=f"2024-01-0{n}")) for n in (3, 1)] == [[None], [3]]

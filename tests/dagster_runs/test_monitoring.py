@@ -57,3 +57,17 @@ def test_op_settings_pass_through():
     (step,) = build_asset_checks(on_x(a="unique"), [table("a", [])], **settings)
     assert (step.op.tags["team"], step.op.pool, step.op.retry_policy) == ("x", "duck", policy)
     assert [spec.automation_condition for spec in step.check_specs] == [condition]
+
+
+def test_the_sensor_keeps_its_place_if_its_very_first_alert_cannot_be_sent(database, instance):
+    launch(definitions(database, [table("a", [None])], on_x(a="not_null")), instance=instance)
+    cursor, sent = build_alert_sensor(lambda _: 1 / 0).evaluate_tick(dg.build_sensor_context(instance)).cursor, []
+    build_alert_sensor(sent.append).evaluate_tick(dg.build_sensor_context(instance, cursor))
+    assert cursor is not None and len(sent) == 1
+
+
+def test_a_database_that_cannot_be_opened_is_tried_again_and_then_reported(database):
+    defs = definitions(database, [dg.AssetSpec("a")], on_x(a="not_null"), retry_policy=dg.RetryPolicy(2))
+    outcome = launch(defs)
+    assert sum(event.is_step_up_for_retry for event in outcome.run.all_events) == 2
+    assert [evaluation.metadata["status"].value for evaluation in outcome.evaluations] == ["error"]

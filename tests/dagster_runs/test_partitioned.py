@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import dagster as dg
+import duckdb
 import pandas as pd
 import polars as pl
 import pytest
@@ -123,3 +124,29 @@ def test_the_polars_io_manager(database):
     defs = definitions(database, [a], on_x(a="not_null"), {"io_manager": DuckDBPolarsIOManager(database=str(database))})
     statuses = [launch(defs, partition_key=key).statuses for key in ("2024-03-09", "2024-03-10")]
     assert statuses == [{"a:x_not_null@2024-03-09": "fail"}, {"a:x_not_null@2024-03-10": "pass"}]
+
+
+@pytest.mark.parametrize(
+    ("definition", "part", "checked"),
+    [
+        (dg.StaticPartitionsDefinition(["eu", "us"]), "eu", 2),
+        (dg.MonthlyPartitionsDefinition("2024-01-01"), "2024-03-01", 1),
+        (dg.HourlyPartitionsDefinition("2024-01-01-00:00"), "2024-03-11 09:00", 24),
+    ],
+)
+def test_a_run_for_other_partitions_checks_those_that_it_reads(database, definition, part, checked):
+    with duckdb.connect(database) as connection:
+        connection.execute("create schema public; create table public.a as select ? part, null::int x", [part])
+    source = dg.AssetSpec("a", partitions_def=definition, metadata={"partition_expr": "part"})
+    defs = definitions(database, [source, partitioned("b", DAYS, {}, deps=["a"])], on_x(a="not_null"))
+    outcome = launch(defs, partition_key="2024-03-11")
+    assert (outcome.built, sorted(outcome.statuses.values())) == (set(), ["fail", *["pass"] * (checked - 1)])
+
+
+def test_not_null_on_the_partitions_column_sees_the_rows_that_are_in_none(database):
+    @dg.asset(partitions_def=DAYS, metadata={"partition_expr": "x"})
+    def a() -> pd.DataFrame:
+        return pd.DataFrame({"x": pd.to_datetime(["2024-03-09", None])})
+
+    outcome = launch(definitions(database, [a], on_x(a="not_null")), partition_key="2024-03-09")
+    assert outcome.statuses == {"a:x_not_null@2024-03-09": "fail"}

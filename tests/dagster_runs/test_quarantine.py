@@ -36,10 +36,10 @@ class Shop:
             cursor = connection.execute(query)
             return cursor.fetchall() if cursor.description else None
 
-    def split(self, partitions=None, limit=1, **run):
+    def split(self, partitions=None, limit=1, rules=RULES, **run):
         assets, config = (
             [dg.AssetSpec("t", partitions_def=partitions), dg.AssetSpec("u")],
-            {"assets": yaml.safe_load(RULES)},
+            {"assets": yaml.safe_load(rules)},
         )
 
         @dg.asset(deps=["t_valid"])
@@ -112,3 +112,26 @@ def test_downstream_loads_the_valid_rows_through_the_io_manager(database):
     ).run.success
     with duckdb.connect(database) as connection:
         assert connection.execute("from public.total").fetchall() == [(3,)]
+
+
+def test_a_rule_on_the_whole_table_sees_the_other_partitions(shop):
+    rules = RULES.replace("{quarantine: true}", "{quarantine: true, scope: table}")
+    for site in ("a", "b"):
+        shop.split(SITES, rules=rules, partition_key=site)
+    assert shop.halves() == ([1, 5, 9], REJECTED)
+
+
+def test_a_rule_may_refer_to_the_valid_rows_of_another_asset(shop):
+    rules = (
+        RULES.replace("to: u,", "to: u_valid,")
+        + "- {name: u, checks: [accepted_range: {column_name: x, max_value: 1, quarantine: true}]}"
+    )
+    shop.split(rules=rules)
+    assert shop.halves()[0] == [1]
+
+
+def test_a_later_split_does_not_get_past_a_blocking_check(shop, instance):
+    rules = RULES + "  checks: [unique: {column_name: part, quarantine: false}]"
+    assert not shop.split(rules=rules, instance=instance).built
+    later = shop.split(rules=rules, instance=instance, selection=dg.AssetSelection.assets("t_valid", "t_rejected"))
+    assert "t:part_unique has failed" in later.run.failure_data_for_node("t_quarantine").error.message
