@@ -10,6 +10,7 @@ from dq_checks.partitions import Partition
 VERSION = 1
 """Of what is stored. Every later release must go on reading this one."""
 MOST_POINTS = 200
+_PLAIN_FIELDS = ("state", "series", "data", "attempt")
 _CARRY_EVERY = MOST_POINTS // 2
 
 
@@ -28,15 +29,16 @@ class Point:
     """Now and then a point carries those before it, which repeated runs would otherwise push out of reach."""
 
     def stored(self) -> dict[str, Any]:
-        earlier = [point.stored() for point in self.earlier]
-        return {"version": VERSION, **vars(self), "at": self.at.isoformat(), "earlier": earlier}
+        own = {"at": self.at.isoformat(), **{name: getattr(self, name) for name in _PLAIN_FIELDS}}
+        carried = {"earlier": [point.stored() for point in self.earlier]} if self.earlier else {}
+        return {"version": VERSION, **own, **carried}
 
     @classmethod
     def read(cls, stored: Any) -> "Point | None":
         if not isinstance(stored, Mapping) or stored.get("version") != VERSION:
             return None
-        state, series, data, attempt = (stored[name] for name in ("state", "series", "data", "attempt"))
-        earlier = tuple(filter(None, map(cls.read, stored["earlier"])))
+        state, series, data, attempt = (stored[name] for name in _PLAIN_FIELDS)
+        earlier = tuple(filter(None, map(cls.read, stored.get("earlier", ()))))
         return cls(datetime.fromisoformat(stored["at"]), state, series, data, attempt, earlier)
 
 

@@ -126,10 +126,10 @@ def test_the_command_reads_a_stored_baseline_of_version_1(write):
 def test_any_number_of_rechecks_neither_pushes_out_nor_moves_the_points_before():
     class Loads(History):
         def identity(self, *_):
-            return load, ""
+            return loads[len(stored)], ""
 
-    stored = []
-    for hour, load in enumerate(["first", "second", *["third"] * 3 * MOST_POINTS]):
+    loads, stored = ["first", "second", *["third"] * 3 * MOST_POINTS], []
+    for hour in range(len(loads)):
         history = Loads(MONDAY + timedelta(hours=hour), {("t", "c"): list(map(Point.read, stored[-MOST_POINTS:]))})
         point = history.add("t", "c", None, 1.0, of_the_table=False)
         stored.append(point.stored())
@@ -138,7 +138,7 @@ def test_any_number_of_rechecks_neither_pushes_out_nor_moves_the_points_before()
         ("second", 1),
         ("third", 2),
     ]
-    assert sum(bool(entry["earlier"]) for entry in stored) == 5
+    assert sum("earlier" in entry for entry in stored) == 5
 
 
 def test_an_outlier_in_the_first_weeks_hides_no_other_and_has_no_echo():

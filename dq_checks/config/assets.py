@@ -20,6 +20,7 @@ class Assets:
         self._suite = suite
         self._settings = settings
         self._index = index
+        self._read: dict[str, Location] = {}
 
     def selected(self, selection: Selection, entries: Entries, project: Project) -> list[Asset]:
         if not selection.pattern:
@@ -32,17 +33,31 @@ class Assets:
             entries["pattern"].refuse(f"the pattern '{selection.pattern}' matches no asset")
         return [self.add(Placed(key, None), entries["pattern"]) for key in sorted(keys)]
 
-    def named(self, name: str, node: Node, project: Project) -> Asset:
-        """By its key, or by a `ref()` or a `source()`."""
-        reference = Reference.parse(name)
-        asset = self.add(self._index.resolve(reference, node, project) if reference else Placed(name, None), node)
+    def named(self, name: str, node: Node, project: Project, may_be_table: bool = False) -> Asset:
+        """By its key, by a `ref()` or a `source()` or, as dbt allows, by `SCHEMA.TABLE`."""
+        placed = Placed(name, None)
+        if reference := Reference.parse(name):
+            placed = self._index.resolve(reference, node, project)
+        elif may_be_table and "." in name and "/" not in name and (location := _location(name, node)):
+            placed = Placed("/".join(location.parts[-2:]), location)
+        asset = self.add(placed, node, is_read=True)
         if self._suite.references.setdefault(name, asset.key) != asset.key:
             node.refuse(f"{name} is {asset.key} here and {self._suite.references[name]} elsewhere; load the two apart")
         return asset
 
-    def add(self, placed: Placed, node: Node) -> Asset:
+    def add(self, placed: Placed, node: Node, is_read: bool = False) -> Asset:
+        """dbt may have several tables under one key, which does no harm while checks read only one of them."""
         asset = self._suite.assets.setdefault(placed.key, Asset(placed.key, node.place))
-        asset.built_at = asset.built_at or placed.location
+        if (
+            placed.location
+            and is_read
+            and not (first := self._read.setdefault(placed.key, placed.location)).may_be(placed.location)
+        ):
+            node.refuse(
+                f"{first} and {placed.location} both have the key {placed.key}; give one its own meta.dagster.asset_key"
+            )
+        if placed.location and (not asset.built_at or self._read.get(placed.key) is placed.location):
+            asset.built_at, asset.is_guess = placed.location, placed.is_guess
         return asset
 
     def require_known(self, asset: Asset, node: Node) -> None:

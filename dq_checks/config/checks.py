@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
+from dq_checks.config.dbt.project import layered
 from dq_checks.config.node import Entries, Node, keys_of, spellings
 from dq_checks.config.reusable import take_parameters
 from dq_checks.config.scope import Scope
@@ -25,6 +26,8 @@ HARMLESS_CONFIG = frozenset(
     | {"pre_hook", "post_hook", "pre-hook", "post-hook", "persist_docs", "full_refresh", "quoting", "grants"}
 )
 """dbt's config keys that cannot change a verdict."""
+DBT_CONFIG = HARMLESS_CONFIG | (OPTIONS - {"row_condition", "group_by"}) | {"fail_calc"}
+"""What dbt does not count among a test's arguments."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ def read_check(written: Written, asset: str, scope: Scope) -> Check | None:
         _add_column(arguments, scope.column, node, kind, what)
     expectation = node.parse(kind, arguments, what, also=kind.options)
     chosen = _with_defaults(given, _rendered(scope.defaults, scope, trace), kind, what)
+    if scope.tags:
+        chosen = layered(_rendered(scope.tags, scope, trace), chosen)
     chosen = {key: node.holding(value) for key, value in kind.default_options.items()} | chosen
     options = node.parse(Options, chosen, what) if chosen else _NO_OPTIONS
     if expectation is None or options is None:
@@ -92,7 +97,7 @@ def _is_disabled(entries: Entries, scope: Scope) -> bool:
     return str(enabled).lower() == "false"
 
 
-def _rendered(entries: Entries, scope: Scope, trace: Trace, **parameters: Any) -> Entries:
+def _rendered(entries: Entries, scope: Scope, trace: Trace, /, **parameters: Any) -> Entries:
     """Only arguments and filters can reach an output, so only what they draw on is traced."""
     rendered: Entries = {}
     for key, node in entries.items():
@@ -137,7 +142,7 @@ def _takes_the_column(kind: type[Expectation], expanded: Written, scope: Scope) 
 
 def _kind(written: Written, scope: Scope) -> type[Expectation]:
     kind, counting = find_kind(written.name), (scope.defaults | written.entries).get("fail_calc")
-    if scope.is_dbt and written.name in scope.project.own_macros:
+    if scope.is_dbt and written.name in scope.project.macros.tests:
         raise UnsupportedError(f"the test '{written.name}' is a macro of the project")
     if kind is None:
         hint = written.node.hint(written.name.rpartition(".")[2], chain(KINDS, scope.kinds))

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from dq_checks.config import piperider
 from dq_checks.config.assets import Assets, apply_settings
-from dq_checks.config.checks import Written, assets_named, read_check, read_defaults
+from dq_checks.config.checks import DBT_CONFIG, Written, assets_named, read_check, read_defaults
 from dq_checks.config.dbt.freshness import freshness_entry
 from dq_checks.config.dbt.index import Index
 from dq_checks.config.dbt.manifest import Reference
-from dq_checks.config.dbt.project import Project
+from dq_checks.config.dbt.project import TEST_SECTIONS, Project
 from dq_checks.config.dbt.resources import SECTIONS as DBT_SECTIONS
-from dq_checks.config.dbt.resources import Resource, resources_in
+from dq_checks.config.dbt.resources import Resource, own_config, resources_in
 from dq_checks.config.keys import CHECK_LISTS, checks_written, refuse_slips
 from dq_checks.config.models import AssetConfig, ColumnConfig
 from dq_checks.config.naming import name_checks
@@ -61,6 +61,7 @@ class _Loader:
                 self._read_asset(entry, entry.entries("an asset"), scope)
         for project in dict.fromkeys(resource.project for resource in resources):
             suite.not_run += [Problem(str(file), None, "a singular test") for file in project.singular_tests()]
+            suite.not_run += [Problem(str(path), None, "a package's tests") for path in project.packages_with_tests()]
         if not self.problems:
             spread_sensitivity(suite)
             name_checks(suite, self.problems)
@@ -101,6 +102,9 @@ class _Loader:
         if root not in self.projects:
             self.projects[root] = Project(root, self.settings, self.problems)
         project = self.projects[root]
+        if project.ignores(Path(document.file).resolve()):
+            self.suite.not_run.append(Problem(document.file, None, "a file that .dbtignore lists"))
+            return
         scope = Scope(project, self.kinds, read_defaults(Node(self.settings.defaults, "defaults", None, self.problems)))
         own_defaults = read_defaults(entries.get("defaults"))
         for key, node in entries.items():
@@ -109,18 +113,21 @@ class _Loader:
             elif key == "assets":
                 yield from ((asset, scope.with_defaults(own_defaults)) for asset in node.items("'assets'"))
             elif key in DBT_SECTIONS and (is_named or root or not isinstance(node.value, Mapping)):
-                inherited = project.inherited(["tests", "data_tests"], Path(document.file))
-                dbt_scope = replace(scope, is_dbt=True).with_defaults(inherited).with_defaults(own_defaults)
-                yield from ((resource, dbt_scope) for resource in resources_in(key, node, project))
+                inherited = project.inherited(TEST_SECTIONS, Path(document.file))
+                dbt_scope = scope.with_defaults(inherited).with_defaults(own_defaults).with_tags_of(inherited)
+                for resource in resources_in(key, node, project):
+                    yield resource, replace(dbt_scope, resource=resource).with_tags_of(resource.config)
 
     def _read_resource(self, resource: Resource, scope: Scope) -> None:
         if not resource.is_enabled:
             return
-        if resource.setting("materialized") == "ephemeral":
+        if resource.is_ephemeral:
             self.suite.not_run.append(resource.node.place.saying("the tests of an ephemeral model, which has no table"))
             return
-        asset = self.assets.add(self.index.place(resource), resource.node)
-        if entry := freshness_entry(resource):
+        entry = freshness_entry(resource)
+        is_read = bool(entry or checks_written(resource.entries))
+        asset = self.assets.add(self.index.place(resource), resource.node, is_read)
+        if entry:
             if "loaded_at_field" in resource.config:
                 # dbt's config for tests does not apply to freshness.
                 outer = read_defaults(Node(self.settings.defaults, "defaults", None, self.problems))
@@ -167,6 +174,7 @@ class _Loader:
         column = node.parse(ColumnConfig, settings, "a column")
         if column is None:
             return
+        scope = scope.with_tags_of(own_config(entries)) if scope.is_dbt else scope
         for name in [column.pattern] if column.pattern else column.name:
             if column.sensitive is not None:
                 folded = name.strip('"`').casefold()
@@ -183,7 +191,7 @@ class _Loader:
             self.suite.run_elsewhere += 1
             return
         try:
-            check = read_check(written, asset.key, scope)
+            check = read_check(written, asset.key, _with_config_of_this_test(written, scope))
         except UnsupportedError as error:
             if self.settings.skip_unsupported:
                 self.suite.not_run.append(node.place.saying(str(error)))
@@ -197,14 +205,30 @@ class _Loader:
             return
         for name in assets_named(check, node):
             reference = Reference.parse(name)
-            if scope.is_dbt and reference and not self.index.find(reference, node, scope.project).is_enabled:
+            resource = self.index.find(reference, node, scope.project) if scope.is_dbt and reference else None
+            if resource and not resource.is_enabled:
                 return  # as in dbt, a test of something that is disabled is disabled
-            other = self.assets.named(name, node, scope.project)
+            if resource and resource.is_ephemeral:
+                self.suite.not_run.append(node.place.saying("a test that reads an ephemeral model, which has no table"))
+                return
+            other = self.assets.named(name, node, scope.project, may_be_table=scope.is_dbt)
             if check.options.enabled:
                 self.assets.require_known(other, node)
             if other.key not in (asset.key, *check.others):
                 check.others.append(other.key)
         self.suite.checks.append(check)
+
+
+def _with_config_of_this_test(written: Written, scope: Scope) -> Scope:
+    if not scope.resource or not scope.project.names_in_test_config:
+        return scope
+    values = written.values(scope.column)
+    arguments = {key: value for key, value in values.items() if key not in DBT_CONFIG}
+    name = str(values.get("name") or scope.resource.name_of_test(written.name, arguments))
+    if name not in scope.project.names_in_test_config:
+        return scope
+    config = scope.project.inherited(TEST_SECTIONS, Path(written.node.file), [name])
+    return scope.with_defaults(config).with_tags_of(config)
 
 
 def _sensitive_in_meta(column: Entries) -> Entries:

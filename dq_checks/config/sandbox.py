@@ -6,7 +6,7 @@ from functools import cache, wraps
 from math import prod
 from typing import Any
 
-from jinja2 import StrictUndefined, Undefined, nodes, pass_context
+from jinja2 import StrictUndefined, Template, Undefined, nodes, pass_context
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
@@ -24,9 +24,18 @@ _HUGE_WIDTH = re.compile(r"[%:][-+ #<>^=.]*\d{8}")
 def compiled(source: str) -> Callable[[dict[str, Any]], Any]:
     """A text that is one expression keeps its type, so that a var can be a list."""
     whole = _ONE_EXPRESSION.fullmatch(source)
-    tree = _Metering().visit(_SANDBOX.parse(f"{{% set value = {whole[1]} %}}" if whole else source))
-    template = _SANDBOX.from_string(tree.set_environment(_SANDBOX))
-    return (lambda names: _settled(vars(template.make_module(names))["value"])) if whole else template.render
+    if not whole:
+        return _metered_template(_SANDBOX.parse(source)).render
+    return evaluating(next(_SANDBOX.parse(f"{{% set value = {whole[1]} %}}").find_all(nodes.Assign)).node)
+
+
+def evaluating(expression: nodes.Node) -> Callable[[dict[str, Any]], Any]:
+    template = _metered_template(nodes.Template([nodes.Assign(nodes.Name("value", "store"), expression)], lineno=1))
+    return lambda names: _settled(vars(template.make_module(names))["value"])
+
+
+def _metered_template(tree: nodes.Template) -> Template:
+    return _SANDBOX.from_string(_Metering().visit(tree).set_lineno(1).set_environment(_SANDBOX))
 
 
 def _settled(value: Any) -> Any:

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from dq_checks.binding import Catalog, Target
 from dq_checks.config.templates import Trace
 from dq_checks.engines import Engine, Location
-from dq_checks.errors import Place, Problem, UsageError
+from dq_checks.errors import CheckError, Place, Problem, UsageError
 from dq_checks.expectations import Expectation
 from dq_checks.options import Options
 from dq_checks.rules import Claim
@@ -25,6 +25,7 @@ class Asset:
     table: Location | None = None
     built_at: Location | None = None
     """Where dbt builds it."""
+    is_guess: bool = False
     schema: str | None = None
     storage: str | None = None
     partition_expr: str | dict[str, str] | None = None
@@ -123,6 +124,8 @@ class Suite:
 
         def target(key: str) -> Target:
             asset = self.assets[key]
+            if asset.is_guess and not (asset.table or asset.schema):
+                raise CheckError(f"only dbt can work out the alias or the schema of {key}; set 'table:' on it")
             return Target(asset.location(locate(key)), asset.key_columns, self.sensitivity(key), partition_by(key))
 
         key_columns = (name for asset in self.assets.values() for name in asset.key_columns)

@@ -14,6 +14,9 @@ from dq_checks.config.yaml_file import LinedDict, LinedList
 MAX_TEMPLATE_STEPS = 2_000_000
 """For one check. A step is an item looped over or built, or ten characters."""
 
+UNKNOWN = object()
+"""A value that only dbt could work out."""
+
 _BARE_CALL = re.compile(r"\s*((ref|source)\s*\([^(){]*)?(var|env_var)\s*\(.*\)\s*", re.DOTALL)
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _REQUIRED = object()
@@ -58,10 +61,20 @@ class Renderer:
     secrets: set[str] = field(default_factory=set)
     """The values of all the environment variables that were read."""
 
-    def node(self, node: Node, trace: Trace, **parameters: Any) -> Node:
+    def node(self, node: Node, trace: Trace, /, **parameters: Any) -> Node:
         """The node with every text in it rendered."""
         value = self._value(node.value, trace, parameters, depth=0)
         return node if value is node.value else node.holding(value)
+
+    def evaluated(self, expression: Any, names: Mapping[str, Any]) -> Any:
+        """The value of an expression that Jinja has parsed, or UNKNOWN."""
+        from dq_checks.config.sandbox import SPEND, evaluating
+
+        trace = Trace()
+        try:
+            return evaluating(expression)({**self._names(trace, 0), **names, SPEND: trace.spend})
+        except Exception:  # it may call anything that only dbt has
+            return UNKNOWN
 
     def _value(self, value: Any, trace: Trace, parameters: Mapping[str, Any], depth: int) -> Any:
         if isinstance(value, str):

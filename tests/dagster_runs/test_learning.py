@@ -73,8 +73,9 @@ def test_a_changed_schema_fails_until_the_next_materialization(database, instanc
     defs = definitions(database, [table("a", [1])], {"assets": [{"name": "a", "checks": ["schema_drift"]}]})
     launch(defs, instance=instance)
     change_by_hand(database, "alter table public.a add y int")
-    found = [launch(defs, selection, instance=instance).statuses for selection in (CHECKS, CHECKS, None, CHECKS)]
-    assert [statuses["a:schema_drift"] for statuses in found] == ["warn", "warn", "pass", "pass"]
+    for status in ("warn", "pass"):
+        assert [launch(defs, CHECKS, instance=instance).statuses for _ in range(2)] == [{"a:schema_drift": status}] * 2
+        instance.report_runless_asset_event(dg.AssetMaterialization("a"))
 
 
 def test_a_check_of_the_whole_table_follows_runs_and_not_partitions(database, instance):

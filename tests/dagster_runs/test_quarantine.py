@@ -46,7 +46,7 @@ class Shop:
         def report() -> None: ...
 
         halves = build_quarantine_assets(config, assets, storage="db", max_rejected_share=limit)
-        checks = build_asset_checks(config, assets, storage="db")
+        checks = build_asset_checks(config, [*assets, *halves], storage="db")
         return launch(
             dg.Definitions(assets=[*assets, *halves, report], asset_checks=checks, resources={"db": self.resource}),
             **run,

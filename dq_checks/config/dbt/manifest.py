@@ -35,6 +35,8 @@ class Reference(NamedTuple):
 class Placed(NamedTuple):
     key: str
     location: Location | None
+    is_guess: bool = False
+    """Only dbt could work out its alias or its schema."""
 
 
 @dataclass

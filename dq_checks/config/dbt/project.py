@@ -1,7 +1,6 @@
 """A dbt project: its vars, its target, its files, and the config that its folders inherit."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,22 +8,36 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from pathspec import GitIgnoreSpec
 
+from dq_checks.config.dbt.macros import Macros
 from dq_checks.config.node import Entries, Node
 from dq_checks.config.settings import Settings
 from dq_checks.config.sources import PROJECT_FILE, file_documents
-from dq_checks.config.templates import Renderer, TemplateError, Trace, UnsupportedError
+from dq_checks.config.templates import UNKNOWN, Renderer, TemplateError, Trace, UnsupportedError
 from dq_checks.errors import Problem
 
+TEST_SECTIONS = ("tests", "data_tests")
 _DEFAULT_PATHS = {"model": "models", "seed": "seeds", "snapshot": "snapshots", "test": "tests", "macro": "macros"}
 _SETTINGS_THAT_ARE_MAPPINGS = ("meta", "freshness")
 _TARGET_SETTINGS = ("schema", "type", "database", "dbname", "dataset", "threads")
-_CONFIG_CALL = re.compile(r"\{\{-?\s*config\s*\((.*?)\)\s*-?\}\}", re.DOTALL)
-_CONFIG_ARGUMENT = re.compile(
-    r"""\b(schema|alias|enabled|materialized|target_schema)\s*=\s*(?:'([^']*)'|"([^"]*)"|(true|false)\b)\s*(?:,|$)""",
-    re.IGNORECASE,
-)
-_DEFINITION = re.compile(r"\{%-?\s*(?:test\s+(\w+)|macro\s+(?:test_(\w+)|(generate_schema_name)))\s*\(")
+
+
+def layered(*levels: Entries) -> Entries:
+    """Later levels of config win, except that tags add up."""
+    config = {key: node for level in levels for key, node in level.items()}
+    tags = [level["tags"].value for level in levels if "tags" in level and level["tags"].value not in (None, UNKNOWN)]
+    if "tags" in config:
+        config["tags"] = config["tags"].holding(
+            [tag for own in tags for tag in (own if isinstance(own, list) else [own])]
+        )
+    return config
+
+
+def _is_setting(key: str, node: Node) -> bool:
+    """Anything else is a folder or a name."""
+    is_value = key in _SETTINGS_THAT_ARE_MAPPINGS or not isinstance(node.value, Mapping)
+    return key.startswith("+") or (is_value and bool(node.value))
 
 
 class Project:
@@ -67,20 +80,40 @@ class Project:
 
     def files(self, kinds: Sequence[str], suffixes: Sequence[str]) -> Iterator[Path]:
         found = (file for kind in kinds for folder in self.folders(kind) for file in sorted(folder.rglob("*")))
-        return (file for file in found if file.suffix.lower() in suffixes and file.is_file())
+        return (file for file in found if file.suffix.lower() in suffixes and file.is_file() and not self.ignores(file))
+
+    def ignores(self, file: Path) -> bool:
+        return bool(self.root and self._ignored and self._ignored.match_file(os.path.relpath(file, self.root)))
+
+    @cached_property
+    def _ignored(self) -> GitIgnoreSpec:
+        file = self.root / ".dbtignore" if self.root else None
+        return GitIgnoreSpec.from_lines(
+            file.read_text("utf-8-sig", "replace").splitlines() if file and file.is_file() else []
+        )
 
     def inherited(self, sections: Sequence[str], file: Path | None, names: Sequence[str] = ()) -> Entries:
         """The config that dbt_project.yml sets for something in a file. Deeper levels win."""
-        config: Entries = {}
+        levels = []
         for section in sections:
             level = self._entries.get(section)
             for step in [self.name, *self._folders_above(file), *names, None]:
                 entries = level.entries(f"'{section}'") if level else {}
-                for key, node in entries.items():
-                    if key.startswith("+") or key in _SETTINGS_THAT_ARE_MAPPINGS or not isinstance(node.value, Mapping):
-                        config |= {key.removeprefix("+").strip(): node} if key.startswith("+") or node.value else {}
+                levels.append(
+                    {key.removeprefix("+").strip(): node for key, node in entries.items() if _is_setting(key, node)}
+                )
                 level = entries.get(step or "")
-        return config
+        return layered(*levels)
+
+    @cached_property
+    def names_in_test_config(self) -> frozenset[str]:
+        """The folders and the tests that have config of their own."""
+        waiting, names = [self._entries[key].value for key in TEST_SECTIONS if key in self._entries], set()
+        while waiting:
+            if isinstance(level := waiting.pop(), Mapping):
+                names |= set(level)
+                waiting += level.values()
+        return frozenset(names)
 
     def _folders_above(self, file: Path | None) -> Sequence[str]:
         for folder in (folder for kind in ("model", "seed", "snapshot") for folder in self.folders(kind)):
@@ -89,32 +122,48 @@ class Project:
         return []
 
     @cached_property
-    def _code(self) -> dict[str, Path]:
-        return {file.stem: file for file in self.files(["model", "seed", "snapshot"], [".sql", ".py", ".csv"])}
+    def _code(self) -> dict[str, list[Path]]:
+        from dq_checks.config.dbt.model_code import snapshots_in  # Jinja is slow to import
 
-    def code_of(self, name: str) -> Path | None:
-        return self._code.get(name)
+        found: dict[str, list[Path]] = {}
+        for kind in ("model", "seed", "snapshot"):
+            for file in self.files([kind], [".sql", ".py", ".csv"]):
+                for name in (kind == "snapshot" and snapshots_in(file)) or [file.stem]:
+                    found.setdefault(name, []).append(file)
+        return found
 
-    def config_in(self, file: Path | None) -> Entries:
-        """The plain values in a model's own `config()` that say where, and whether, it is built."""
-        calls = _CONFIG_CALL.findall(file.read_text("utf-8", "replace")) if file and file.suffix == ".sql" else []
-        arguments = (argument for call in calls for argument in _CONFIG_ARGUMENT.findall(call))
-        return {name: Node("".join(value), str(file), 1, self._problems) for name, *value in arguments}
+    def code_of(self, name: str) -> list[Path]:
+        """Several files may have one name, if only one of them is enabled."""
+        return self._code.get(name, []) if self.root else []
+
+    def config_in(self, file: Path | None, name: str) -> Entries:
+        if not file or file.suffix == ".csv":
+            return {}
+        from dq_checks.config.dbt.model_code import config_in
+
+        config = config_in(file, name, self.renderer)
+        return {key: Node(value, str(file), 1, self._problems) for key, value in config.items()}
 
     @cached_property
-    def own_macros(self) -> frozenset[str]:
-        """The generic tests that the project defines, and `generate_schema_name` if it does."""
-        texts = (file.read_text("utf-8", "replace") for file in self.files(["macro", "test"], [".sql"]))
-        return frozenset("".join(names) for text in texts for names in _DEFINITION.findall(text))
+    def macros(self) -> Macros:
+        return Macros(self.files(["macro", "test"], [".sql"]), self.renderer)
+
+    def packages_with_tests(self) -> list[Path]:
+        packages = sorted(self.root.glob(f"dbt_packages/*/{PROJECT_FILE}")) if self.root else []
+        return [
+            package.parent
+            for package in packages
+            if any(b"tests:" in file.read_bytes() for file in package.parent.glob("models/**/*.y*ml"))
+        ]
 
     def singular_tests(self) -> list[Path]:
         return [file for file in self.files(["test"], [".sql"]) if not {"generic", "fixtures"} & set(file.parts[-3:])]
 
-    def schema_for(self, custom: str | None) -> str | None:
-        """Projects that replace dbt's rule nearly always do so to use a custom schema as it is."""
+    def schema_for(self, custom: str | None, node: Mapping[str, Any]) -> str | None:
+        """A macro that cannot be run here nearly always replaces dbt's rule to use a custom schema as it is."""
         default = self._settings.schema or self._profile_schema()
-        if not custom or not self.root or "generate_schema_name" in self.own_macros:
-            return custom or default
+        if not custom or not self.root or "schema" in self.macros.naming:
+            return self.macros.generated("schema", custom, node) or custom or default
         return f"{default or 'main'}_{custom}"
 
     def _profile_schema(self) -> str | None:
