@@ -17,6 +17,14 @@ def test_the_length_of_a_list_is_its_items(warehouse):
     assert (result.rows_evaluated, result.failures) == (2, 1)
 
 
+def test_a_length_is_in_characters_however_many_bytes_they_take(warehouse):
+    texts = ["", "a", "😀", "é😀", "😀😀😀", "abc", "abcd", "éééé", "abcdefgh"]
+    warehouse.create("t", " union all ".join(f"select cast('{text}' as varchar(9)) x" for text in texts))
+    ranges = [(1, 3), (2, 4), (3, 8), (4, 16)]
+    config = on_t(*(on_x("value_lengths_to_be_between", min_value=low, max_value=high) for low, high in ranges))
+    assert [result.failures for result in run_checks(config, warehouse.database).results] == [4, 4, 4, 6]
+
+
 def test_a_struct_has_no_length(check):
     result = check("select {a: 1} x", "expect_column_value_lengths_to_be_between: {column_name: x, min_value: 1}")
     assert "has no length" in result.message

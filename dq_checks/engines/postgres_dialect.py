@@ -39,6 +39,7 @@ _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 class PostgresDialect(Dialect):
     name = "postgres"
     list_length = "cardinality"
+    knows_lengths = False
     longest_list = float("inf")
     changes_something = re.compile(
         r"nextval|setval|lo_\w+|dblink\w*|set_config|(query|cursor)_to_xml\w*|ts_(stat|rewrite)|crosstab\d?"

@@ -48,6 +48,7 @@ _CLOCK = {
 class SparkDialect(Dialect):
     name = "spark"
     list_length = "cardinality"
+    knows_lengths = False
     longest_list = float("inf")
 
     def identifier(self, *names: str) -> Sql:
@@ -71,6 +72,9 @@ class SparkDialect(Dialect):
 
     def is_finite(self, value: Sql) -> Sql:
         return sql("(abs({}) < CAST('Infinity' AS DOUBLE))", self.cast(value, DOUBLE))  # NaN is above it
+
+    def rough_distinct_count(self, column: Sql) -> Sql:
+        return sql("approx_count_distinct({}, 0.2)", column)  # a finer one has many more fields to compile
 
     def groups_exactly(self, column: Sql) -> Sql:
         return FALSE if "collate" in column.type.name else TRUE

@@ -11,7 +11,7 @@ from dq_checks.expectations.bounds import Bounded, Exactly, Ranged
 from dq_checks.expectations.values import ValueRule
 from dq_checks.options import AnyCase, Filled
 from dq_checks.rules import Claim, KeyRule
-from dq_checks.sql import Sql, all_of, any_of, is_null, negated, sql
+from dq_checks.sql import BIGINT, Family, Fragment, Sql, all_of, any_of, is_null, negated, sql
 
 _WHITESPACE = " \t\n\r\f\v\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 
@@ -130,7 +130,13 @@ class LengthInRange(ValueRule, Ranged):
         return Claim(f"the length of {self.column_name}", str(self.range))
 
     def holds(self, table: Table, value: Sql) -> Sql:
-        return self.range.contains(table, table.dialect.length(value))
+        holds = self.range.contains(table, table.dialect.length(value))
+        if table.dialect.knows_lengths or value.type.family is not Family.TEXT or holds.has(Fragment):
+            return holds
+        # A character has one to four bytes, and those need no counting.
+        most = sql("octet_length({})", table.dialect.as_text(value), type=BIGINT)
+        least = sql("(({} + 3) >> 2)", most, type=BIGINT)
+        return any_of(all_of(self.range.contains(table, most), self.range.contains(table, least)), holds)
 
 
 class LengthBetween(Bounded, LengthInRange, names=["expect_column_value_lengths_to_be_between"]):

@@ -1,6 +1,6 @@
 """Chooses, for each measure, how it is taken."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import filterfalse
@@ -46,18 +46,24 @@ class Planner(Generic[Asker]):
         for measure, askers in wanted.items():
             self._askers.setdefault(measure, []).extend(askers)
         if Strategy.SHARED_SCAN not in self._strategies:
-            return run_jobs([Job(partial(scans.plain, measure)) for measure in wanted], self._session, False)
+            return {measure: scans.plain(measure, self._session)[measure] for measure in wanted}
         by_source = _grouped((measure.rows.source, measure) for measure in wanted if not isinstance(measure, Fetch))
         self._views.prepare([(Sql(m.rows.source, m.rows.where, m.value), m) for m in wanted], least=8)
-        jobs = [job for source, measures in by_source.items() for job in self._jobs(source, measures)]
-        kept = self._session.kept
-        jobs += [
-            Job(partial(scans.fetched, m), needs_own_session=m.value.has(Conflicts))
-            for m in wanted
-            if isinstance(m, Fetch)
-        ]
-        has_copies = any(isinstance(source, TableName) for source in kept)
-        return run_jobs(jobs, self._session, side_by_side=any(self._is_large.values()) and not has_copies)
+        keepers: list[Job] = []
+        plans: list[Callable[[Session], list[Job]]] = []
+        for source, measures in by_source.items():
+            if isinstance(source, Conflicts) and all(map(keys.is_count, measures)) and self._large(source.rows):
+                keepers.append(partial(keys.conflicts, self._strategies, measures))
+            else:
+                plans.append(partial(self._jobs, source, measures, self._large(scans.common_rows(measures))))
+        fetches = _grouped((m.value.has(Conflicts), partial(scans.fetched, m)) for m in wanted if isinstance(m, Fetch))
+
+        def plan(session: Session) -> list[Job]:
+            return [*(job for one in plans for job in one(session)), *fetches.get(False, [])]
+
+        has_copies = any(isinstance(source, TableName) for source in self._session.kept)
+        side_by_side = any(self._is_large.values()) and not has_copies
+        return run_jobs([*keepers, *fetches.get(True, [])], plan, self._session, side_by_side)
 
     def fetch(self, queries: Sequence[tuple[Sql, Asker]]) -> list[list[Row]]:
         """Samples. One that fails is left empty, since its check's verdict stands without it."""
@@ -76,16 +82,13 @@ class Planner(Generic[Asker]):
                 return session.fetch("sample", query, [query])
         return []
 
-    def _jobs(self, source: Sql, measures: list[Measure]) -> list[Job]:
-        if isinstance(source, Conflicts) and all(map(keys.is_count, measures)) and self._large(source.rows):
-            return [Job(partial(keys.conflicts, self._strategies, measures), needs_own_session=True)]
+    def _jobs(self, source: Sql, measures: list[Measure], is_large: bool, session: Session) -> list[Job]:
         jobs: list[Job] = []
-        is_large = self._large(scans.common_rows(measures))
         if Strategy.ANTI_JOINS in self._strategies:
             jobs += scans.jobs(keys.anti_join, list(filter(keys.counts_orphans, measures)), 1)
             measures = list(filterfalse(keys.counts_orphans, measures))
         if isinstance(source, TableName) and is_large and measures:
-            measures = self._by_value_groups(measures, jobs)
+            measures = self._by_value_groups(measures, jobs, session)
             measures = self._by_own_queries(source, measures, jobs)
         # A table is cheap to read again, and its filters then skip rows. Anything else is read once.
         once = not (isinstance(source, TableName) and source.cost == "stored" and is_large)
@@ -94,7 +97,7 @@ class Planner(Generic[Asker]):
             job for own in shared.values() for job in scans.jobs(scans.shared_scan, own, scans.MEASURES_PER_SCAN)
         ]
 
-    def _by_value_groups(self, measures: list[Measure], jobs: list[Job]) -> list[Measure]:
+    def _by_value_groups(self, measures: list[Measure], jobs: list[Job], session: Session) -> list[Measure]:
         """Adds jobs, and returns the measures that are left."""
         if Strategy.VALUE_GROUPS not in self._strategies:
             return measures
@@ -107,7 +110,7 @@ class Planner(Generic[Asker]):
             if value_groups.always_pays(own) or value_groups.pays_with_few_values(column, own)
         }
         columns = list(dict.fromkeys(column for _, column in candidates))
-        glances = survey.glance(scans.common_rows(measures), columns, self._session) if columns else {}
+        glances = survey.glance(scans.common_rows(measures), columns, session) if columns else {}
         taken: set[Measure] = set()
         joint: dict[Rows, dict[Column, int]] = {}
         for (rows, column), own in candidates.items():
@@ -132,7 +135,7 @@ class Planner(Generic[Asker]):
     def _by_own_queries(self, table: TableName, measures: list[Measure], jobs: list[Job]) -> list[Measure]:
         """Adds jobs, and returns the measures that are left."""
         references = list(filter(keys.counts_orphans, measures))
-        jobs[:0] = [Job(partial(keys.orphans, self._strategies, measure)) for measure in references]
+        jobs[:0] = [partial(keys.orphans, self._strategies, measure) for measure in references]
         rest = [measure for measure in measures if measure not in references]
         if Strategy.OWN_FILTERS not in self._strategies or not (table.cost == "stored" or table in self._session.kept):
             return rest

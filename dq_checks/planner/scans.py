@@ -47,7 +47,7 @@ def isolating(
 
 
 def jobs(attempt: Callable[[Sequence[Measure], Session], Values], measures: Sequence[Measure], most: int) -> list[Job]:
-    return [Job(partial(isolating, attempt, measures[at : at + most])) for at in range(0, len(measures), most)]
+    return [partial(isolating, attempt, measures[at : at + most]) for at in range(0, len(measures), most)]
 
 
 def one_row(strategy: str, rows: Rows, values: Sequence[Sql], measures: Sequence[Measure], session: Session) -> Values:

@@ -1,5 +1,6 @@
 """Sends queries: times them, redirects them to rows that were kept, and runs them side by side."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
@@ -52,41 +53,45 @@ class Session:
         return replace(self, kept={})
 
 
-@dataclass(frozen=True)
-class Job:
-    """Takes some measures, with as many queries as it needs."""
-
-    run: Callable[[Session], Values]
-    needs_own_session: bool = False
-    """It keeps rows or reads kept ones, which a second session could not see."""
+Job = Callable[[Session], Values]
+"""Takes some measures, with as many queries as it needs."""
 
 
-def run_jobs(jobs: Sequence[Job], session: Session, side_by_side: bool) -> Values:
-    """A second session keeps the cores busy while the first one plans, or runs a step on a single thread."""
+def run_jobs(
+    keepers: Sequence[Job], plan: Callable[[Session], list[Job]], session: Session, side_by_side: bool
+) -> Values:
+    """A second session keeps the cores busy while the first one plans, or runs a step on a single thread.
+
+    `keepers` keep rows or read kept ones, which only the first session can see. `plan` gives the other jobs.
+    """
     values: Values = {}
-    keepers = deque(job for job in jobs if job.needs_own_session)
-    others = deque(job for job in jobs if not job.needs_own_session)
+    others: deque[Job] = deque()
+    unplanned, planning = [plan], threading.Lock()
 
-    def work(own: Session, *queues: deque[Job]) -> None:
-        for queue in queues:
-            while True:
-                try:
-                    job = queue.popleft()
-                except IndexError:
-                    break
-                values.update(job.run(own))
+    def work(own: Session, first: Sequence[Job] = ()) -> None:
+        for job in first:
+            values.update(job(own))
+        with planning:
+            others.extend(unplanned.pop()(own) if unplanned else [])
+        while not is_cancelled:
+            try:
+                job = others.popleft()
+            except IndexError:
+                break
+            values.update(job(own))
 
-    sibling = session.engine.sibling() if side_by_side and others and len(jobs) > 1 else None
+    is_cancelled = False
+    sibling = session.engine.sibling() if side_by_side else None
     if sibling is None:
-        work(session, keepers, others)
+        work(session, keepers)
         return values
     with ThreadPoolExecutor(1) as pool:
-        helper = pool.submit(work, Session(sibling, session.log), others)
+        helper = pool.submit(work, Session(sibling, session.log))
         try:
-            work(session, keepers, others)
+            work(session, keepers)
             helper.result()
         except BaseException:  # a cancelled run
-            others.clear()
+            is_cancelled = True
             while not helper.done():
                 sibling.interrupt()
                 time.sleep(0.01)

@@ -20,6 +20,8 @@ class Dialect:
     name = "duckdb"
     """As sqlglot knows it."""
     list_length = "length"
+    knows_lengths = True
+    """It has statistics on the lengths of text."""
     longest_list: float = 1000
     """The time that DuckDB takes to plan an IN grows with the square of its list."""
     changes_something = re.compile(

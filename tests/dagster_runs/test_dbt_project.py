@@ -11,11 +11,15 @@ from pathlib import Path
 import dagster as dg
 import duckdb
 import pytest
-from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, DbtCliResource, dbt_assets
 from dagster_duckdb import DuckDBResource
 from pipelines import launch, table
 
 from dq_checks import ConfigError, build_asset_checks, run_checks
+
+if sys.version_info >= (3, 14):
+    pytest.skip("dagster-dbt does not install on this Python", allow_module_level=True)
+
+from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, DbtCliResource, dbt_assets
 
 DBT = str(Path(sys.executable).with_name("dbt"))
 NOW = "2024-03-15T15:00Z"
