@@ -81,12 +81,20 @@ def test_the_table_in_an_expression_is_filtered(warehouse, source):
         ("select if(range = 0, 1e200, 0) x from range(100)", on_x("values_to_be_within_n_stdevs"), "fail"),
         ("select range x, -range d from range(3)", on_x("values_to_be_increasing", sort_column="d DESC"), "pass"),
         ("select range x, range d from range(3)", on_x("values_to_be_increasing", sort_column="1 + d desc, x"), "fail"),
+        ("select 'Mar 1 1999' x", on_x("values_to_be_between", min_value="2024-01-01"), "error"),
+        ("select '2024-01-01' x", on_x("max_to_be_between", min_value="2024-01-01", max_value="2024-01-01"), "pass"),
         ("select 1 x", {"equality": {"compare_model": "t", "exclude_columns": []}}, "pass"),
     ],
 )
 def test_verdict(db, query, entry, status):
     db.execute(f"create table t as {query}")
     assert statuses(on_t(entry), db) == [status]
+
+
+def test_text_is_not_compared_with_a_number(warehouse):
+    warehouse.create("t", "select cast('1,5' as varchar(9)) x")
+    (result,) = run_checks(on_t(on_x("values_to_be_between", min_value=1)), warehouse.database).results
+    assert "the column is text, and the bound a number" in result.message
 
 
 def test_recency_says_when_all_is_in_the_future(check):

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import model_validator
 
 from dq_checks.binding import Table
+from dq_checks.errors import CheckError
 from dq_checks.expectations.base import Expectation
 from dq_checks.options import Bound
 from dq_checks.sql import FALSE, TIMESTAMPTZ, Family, Fragment, Sql, all_of, any_of, is_null, negated, sql
@@ -69,9 +70,8 @@ class Range:
 
     def contains(self, table: Table, value: Sql, like: Sql | None = None, computed: bool = False) -> Sql:
         """Bounds take the precision of `like`. A `computed` float is allowed its rounding error."""
-        if value.type.family is Family.TEXT and any(map(_has_a_time, (self.low, self.high))):
-            # As text, 10:00 after a space would come before 09:00 after a T.
-            value = like = Fragment(table.dialect.cast(value, TIMESTAMPTZ), type=TIMESTAMPTZ)
+        if value.type.family is Family.TEXT:
+            value = like = self._comparable(table, value)
         conditions = self._not_nan(table, value)
         for comparison, bound in self._limits(table, like or value):
             within = Sql("(", value, comparison, bound, ")")
@@ -80,6 +80,16 @@ class Range:
                 within = all_of(within, negated(equal)) if self.strictly else any_of(within, equal)
             conditions += [within, negated(is_nan(table, bound))] if bound.has(Fragment) else [within]
         return all_of(*conditions)
+
+    def _comparable(self, table: Table, text: Sql) -> Sql:
+        """As text, `Mar 1` would come after every ISO date, and 10:00 after a space before 09:00 after a T."""
+        bounds = [bound for bound in (self.low, self.high) if bound]
+        if any(parse_number(bound) is not None for bound in bounds):
+            raise CheckError(
+                "the column is text, and the bound a number; cast it, or find the values that are no numbers"
+            )
+        is_time = any(map(parse_time, bounds))
+        return Fragment(table.dialect.cast(text, TIMESTAMPTZ), type=TIMESTAMPTZ) if is_time else text
 
     def contains_ratio(self, table: Table, numerator: Sql, denominator: Sql) -> Sql:
         """Exact, because nothing is divided."""
@@ -97,10 +107,6 @@ class Range:
         or_equal = "" if self.strictly else "="
         limits = ((">", self.low), ("<", self.high))
         return [(f" {sign}{or_equal} ", table.bound(text, like)) for sign, text in limits if text is not None]
-
-
-def _has_a_time(bound: str | None) -> bool:
-    return isinstance(parse_time(bound or ""), datetime)
 
 
 def undecided(value: Sql, condition: Sql) -> Sql:
