@@ -91,8 +91,8 @@ def _have_own_bits(source: Conflicts, session: Session, serves: Sequence[Measure
     digits = (sql("coalesce({} & {}, 0) * {}", key, 2**width - 1, 2 ** (width * n)) for n, key in enumerate(integers))
     bits = Named("bits", sql("bit_or(shiftleft(1L, CAST({} AS INT)))", joined(digits, " + ")))
     words = source.rows.grouped(word, bits, OCCURRENCES)
-    query = words.select(count(sql("bit_count({}) < {}", bits, OCCURRENCES)))
-    return bool(session.fetch(Strategy.KEY_WORDS, query, serves)[0][0] == 0)
+    crowded = words.narrowed(sql("bit_count({}) < {}", bits, OCCURRENCES))
+    return not session.fetch(Strategy.KEY_WORDS, sql("{} LIMIT 1", crowded.select(Sql("1"))), serves)
 
 
 def _packed(rows: Rows, keys: Sequence[Sql], session: Session, serves: Sequence[Measure]) -> tuple[Sql | None, int]:
