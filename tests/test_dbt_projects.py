@@ -155,3 +155,13 @@ sources:
 """)
     )
     assert ([check.options.where for check in suite.checks], len(suite.not_run)) == (["x > y"], 1)
+
+
+def test_dbtignore_does_not_hide_a_config_that_is_not_dbts(project):
+    folder = project({".dbtignore": "checks/", "checks/own.yml": "assets: [{name: b, checks: [profile]}]"})
+    assert sorted(check.asset for check in checks_of_a(folder)) == ["a", "b"]
+
+
+def test_a_wrong_pattern_in_dbtignore_is_refused(project):
+    with pytest.raises(ConfigError, match=r"\.dbtignore: Invalid git pattern"):
+        load_suite(project({".dbtignore": "old\\"}))

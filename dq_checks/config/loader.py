@@ -102,7 +102,7 @@ class _Loader:
         if root not in self.projects:
             self.projects[root] = Project(root, self.settings, self.problems)
         project = self.projects[root]
-        if project.ignores(Path(document.file).resolve()):
+        if not entries.keys() & {"assets", "kinds"} and project.ignores(Path(document.file).resolve()):
             self.suite.not_run.append(Problem(document.file, None, "a file that .dbtignore lists"))
             return
         scope = Scope(project, self.kinds, read_defaults(Node(self.settings.defaults, "defaults", None, self.problems)))

@@ -1,6 +1,6 @@
 """Blocking beyond one run: Dagster itself holds an asset back only in the run in which the check fails."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import dagster as dg
@@ -50,13 +50,13 @@ def upstream_checks_passed() -> dg.AutomationCondition[Any]:
 
 def require_upstream_checks(context: dg.AssetExecutionContext) -> None:
     """Call this first in an asset. It fails the step while `upstream_checks_passed` would be false."""
-    if private.parents(context) and not any(private.checks_on(context, key) for key in private.ancestors(context)):
-        raise UsageError("nothing upstream has a check in this code location, so there is nothing to require")
-    fail_if_held(context)
-
-
-def fail_if_held(context: dg.AssetExecutionContext) -> None:
     parents = private.parents(context)
+    if parents and not any(private.checks_on(context, key) for key in private.ancestors(context)):
+        raise UsageError("nothing upstream has a check in this code location, so there is nothing to require")
+    fail_if_held(context, parents)
+
+
+def fail_if_held(context: dg.AssetExecutionContext, parents: Mapping[dg.AssetKey, Sequence[str] | None]) -> None:
     checks = [spec for parent in parents for spec in private.checks_on(context, parent)]
     lines = []
     for spec in (spec for spec in checks if spec.blocking):

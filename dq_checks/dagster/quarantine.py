@@ -141,7 +141,6 @@ class _Quarantine:
         )
 
         def split(context: dg.AssetExecutionContext) -> Iterator[Any]:
-            fail_if_held(context)  # or the valid rows would let data past a blocking check
             yield from self._events(context)
 
         own_resources = storage.own_resources(reads)
@@ -161,6 +160,8 @@ class _Quarantine:
 
     def _events(self, context: dg.AssetExecutionContext) -> Iterator[Any]:
         own = partitions.partitions_of_run(context, self._spec.partitions_def)
+        # Or the valid rows would let data past a blocking check.
+        fail_if_held(context, {self._spec.key: [one.key for one in own] if self._spec.partitions_def else None})
         counts = self._write(context, [*own] or [None])
         for key, position in ((self._valid, 0), (self._rejected, 1)):
             rows = sum(pair[position] for pair in counts.values())

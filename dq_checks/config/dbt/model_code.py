@@ -13,6 +13,7 @@ from dq_checks.config.templates import UNKNOWN, Renderer
 
 _WANTED = ("schema", "alias", "enabled", "materialized", "target_schema", "tags", "meta")
 _PARSER = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
+_OTHER_OUTPUT = re.compile(r"\{\{(?!-?\s*config)[^{}]*\}\}")
 _SNAPSHOT = re.compile(r"\{%-?\s*snapshot\s+(\w+)\s*-?%\}(.*?)\{%-?\s*endsnapshot", re.DOTALL)
 
 
@@ -25,7 +26,7 @@ def config_in(file: Path, name: str, renderer: Renderer) -> dict[str, Any]:
     text = snapshots_in(file).get(name) or file.read_text("utf-8-sig", "replace")
     reader = _Reader(renderer)
     with suppress(SyntaxError, ValueError, TemplateSyntaxError):  # dbt builds no such model
-        template = "".join(_python_configs(text)) if file.suffix == ".py" else text
+        template = "".join(_python_configs(text)) if file.suffix == ".py" else _OTHER_OUTPUT.sub("", text)
         reader.read(_PARSER.parse(template).body if "config" in template else [], is_certain=True)
     return reader.config
 
@@ -34,6 +35,10 @@ def _python_configs(text: str) -> Iterator[str]:
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "dbt.config":
             yield f"{{{{ {ast.unparse(node).removeprefix('dbt.')} }}}}"
+
+
+def _config_calls(node: nodes.Node) -> list[nodes.Call]:
+    return [call for call in node.find_all(nodes.Call) if getattr(call.node, "name", None) == "config"]
 
 
 class _Reader:
@@ -46,16 +51,14 @@ class _Reader:
 
     def read(self, body: Sequence[nodes.Node], is_certain: bool) -> None:
         for node in body:
-            if isinstance(node, nodes.If):
+            if isinstance(node, nodes.If) and (node.find(nodes.Assign) or _config_calls(node)):
                 self._read_branches(node, is_certain)
             elif isinstance(node, nodes.Assign) and isinstance(node.target, nodes.Name):
                 self._assigned[node.target.name] = self._value(node.node) if is_certain else UNKNOWN
             else:
                 is_reached = is_certain and isinstance(node, nodes.Output | nodes.ExprStmt)
-                for call in node.find_all(nodes.Call):
-                    if isinstance(call.node, nodes.Name) and call.node.name == "config":
-                        found = self._arguments(call)
-                        self.config |= {key: found[key] if is_reached else UNKNOWN for key in _WANTED if key in found}
+                for found in map(self._arguments, _config_calls(node)):
+                    self.config |= {key: found[key] if is_reached else UNKNOWN for key in _WANTED if key in found}
 
     def _read_branches(self, node: nodes.If, is_certain: bool) -> None:
         for branch in (node, *node.elif_):
@@ -77,7 +80,8 @@ class _Reader:
         return found
 
     def _value(self, expression: nodes.Node) -> Any:
-        if isinstance(expression, nodes.Const):
-            return expression.value
+        parts = (expression, *expression.find_all(nodes.Node))
+        if isinstance(expression, nodes.Literal) and all(isinstance(part, nodes.Const | nodes.List) for part in parts):
+            return expression.as_const()
         known = {name: value for name, value in self._assigned.items() if value is not UNKNOWN}
         return self._renderer.evaluated(expression, known)

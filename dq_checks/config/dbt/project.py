@@ -88,9 +88,12 @@ class Project:
     @cached_property
     def _ignored(self) -> GitIgnoreSpec:
         file = self.root / ".dbtignore" if self.root else None
-        return GitIgnoreSpec.from_lines(
-            file.read_text("utf-8-sig", "replace").splitlines() if file and file.is_file() else []
-        )
+        lines = file.read_text("utf-8-sig", "replace").splitlines() if file and file.is_file() else []
+        try:
+            return GitIgnoreSpec.from_lines(lines)
+        except ValueError as error:
+            self._problems.append(Problem(str(file), None, str(error)))
+            return GitIgnoreSpec([])
 
     def inherited(self, sections: Sequence[str], file: Path | None, names: Sequence[str] = ()) -> Entries:
         """The config that dbt_project.yml sets for something in a file. Deeper levels win."""
