@@ -51,7 +51,8 @@ def doubtful_results(
         only = list(partitions) if len(partitions) <= _IDS_PER_QUERY else None
         for info in instance.event_log_storage.get_asset_check_partition_info([check], partition_keys=only):
             latest[info.partition_key] = info.latest_materialization_storage_id or 0
-            if info.is_current and info.latest_execution_status is _Status.SUCCEEDED and not is_observed:
+            is_pinned = info.is_current and latest[info.partition_key] and not is_observed
+            if is_pinned and info.latest_execution_status is _Status.SUCCEEDED:
                 passed.add(info.partition_key)
 
     def last_result(partition: str | None) -> tuple[dg.AssetCheckEvaluation | None, bool]:

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import dagster as dg
+import duckdb
 import pandas as pd
 import pytest
 from pipelines import backfill, definitions, launch, on_x, partitioned, table
@@ -185,3 +186,22 @@ def test_the_guard_accepts_a_parent_without_checks_below_one_with_them(database,
 
     defs = definitions(database, [table("a", [1]), guarded(), c], CONFIG)
     assert launch(defs, dg.AssetSelection.assets("c"), instance=instance).built == {"c"}
+
+
+@pytest.mark.parametrize("partitions", [None, dg.StaticPartitionsDefinition(["eu"])])
+def test_on_external_data_the_run_that_measures_last_counts(database, instance, partitions):
+    def change(statement):
+        with duckdb.connect(database) as connection:
+            connection.execute(statement)
+
+    @dg.asset(op_tags={"dagster/priority": "1"})
+    def slow() -> None:
+        meanwhile(defs, checks, instance=instance, tags=tags)
+        change("update public.a set x = null")
+
+    change("create schema public; create table public.a as select 'eu' part, 1 x")
+    source = dg.AssetSpec("a", partitions_def=partitions, metadata={"partition_expr": "part"})
+    defs = definitions(database, [source, slow, guarded()], on_x(a="not_null"))
+    checks, tags = dg.AssetSelection.all_asset_checks(), {"dagster/partition": "eu"} if partitions else {}
+    launch(defs, dg.AssetSelection.assets("slow") | checks, instance=instance, tags=tags)
+    assert "has failed" in refusal(defs, instance)
