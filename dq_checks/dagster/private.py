@@ -65,8 +65,9 @@ def checks_on(context: dg.AssetExecutionContext, asset: dg.AssetKey) -> list[dg.
 
 
 def ancestors(context: dg.AssetExecutionContext) -> Collection[dg.AssetKey]:
-    """With the step's own assets."""
-    return dg.AssetSelection.assets(*context.selected_asset_keys).upstream().resolve(_whole_graph(context))
+    """With the step's own assets, and with external ones, which a selection would leave out."""
+    graph = _whole_graph(context)
+    return {key for own in context.selected_asset_keys for key in graph.get_ancestor_asset_keys(own, include_self=True)}
 
 
 def _whole_graph(context: dg.AssetExecutionContext) -> Any:
