@@ -178,21 +178,14 @@ ENDLESS = {"expect_query_to_return_no_rows": {"query": "select id from range(100
 
 def test_an_interrupt_stops_the_job(session, make):
     make("select 1 x")
-    tracker, is_over = session.sparkContext.statusTracker(), threading.Event()
-
-    def interrupt_the_job():
-        while not is_over.wait(1):
-            if tracker.getActiveJobsIds():
-                signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
-                return
-
     before = signal.signal(signal.SIGUSR1, signal.default_int_handler)
-    threading.Thread(target=interrupt_the_job).start()
+    timer = threading.Timer(3, signal.pthread_kill, [threading.get_ident(), signal.SIGUSR1])
+    timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):
             run_checks(on_t(ENDLESS), session, query_timeout=120)
     finally:
-        is_over.set()
+        timer.cancel()
         signal.signal(signal.SIGUSR1, before)
     # The session has one core, so this needs the endless job to have ended.
     assert [result.status for result in run_checks(on_t(not_null("x")), session, query_timeout=60).results] == ["pass"]
