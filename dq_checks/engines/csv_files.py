@@ -9,8 +9,11 @@ from dq_checks.engines.duckdb import Connection, DuckDB
 from dq_checks.errors import DatabaseError
 from dq_checks.sql import Sql, joined, sql
 
-_OPTIONS = Sql("""comment = '', quote = '"', sample_size = -1""")
-_TYPES = Sql("['BIGINT', 'DOUBLE', 'TIME', 'DATE', 'TIMESTAMP', 'TIMESTAMPTZ']")
+_OPTIONS = Sql("""header = true, comment = '', quote = '"'""")
+_SNIFFING = (
+    "SELECT SkipRows, Delimiter, replace(Escape, '(empty)', ''), DateFormat, TimestampFormat, Columns "
+    "FROM sniff_csv({}, {}, sample_size = -1)"
+)
 _FAULTY_LINE = re.compile(r"CSV Error on Line: (\d+)")
 _WITHOUT_VALUES = re.compile(
     r'^(Error when converting column "[^"]*"|Expected Number of Columns: \d+ Found: \d+|Invalid unicode.*encoded'
@@ -33,15 +36,20 @@ def load_csv(connection: Connection, name: Sql, file: Path, path: Sql) -> dict[s
 
 
 def _load(connection: Connection, name: Sql, file: Path, path: Sql) -> dict[str, str]:
-    query = sql("SELECT SkipRows, DateFormat, TimestampFormat, Columns FROM sniff_csv({}, {})", path, _OPTIONS)
-    ((skipped, date_format, time_format, columns),) = connection.execute(query.text).fetchall()
+    query = sql(_SNIFFING, path, _OPTIONS)
+    ((skipped, delimiter, escape, date_format, time_format, columns),) = connection.execute(query.text).fetchall()
     types = {column["name"]: column["type"] for column in columns}
     if skipped:
         raise DatabaseError(f"{file}:1: the first line must be the header, but has other fields than the lines below")
     if len(types) == 1 and any(mark in next(iter(types)) for mark in ",;\t`"):
         raise DatabaseError(f"{file}:1: the lines do not all have the same number of fields")
-    reading = "read_csv({}, {}, header = true, skip = 0, auto_type_candidates = {})"
-    connection.execute(sql("CREATE TABLE {} AS FROM {}", name, sql(reading, path, _OPTIONS, _TYPES)).text)
+    # With all that was found, so that the whole file is not sniffed again.
+    found = {"delim": delimiter, "escape": escape, "dateformat": date_format, "timestampformat": time_format}
+    string = DuckDB.dialect.string
+    settings = [Sql(f"{option} = ", string(value)) for option, value in found.items() if value is not None]
+    settings.append(sql("types = [{}]", joined(string(type.replace("BOOLEAN", "VARCHAR")) for type in types.values())))
+    reading = sql("read_csv({}, {}, skip = 0, {})", path, _OPTIONS, joined(settings))
+    connection.execute(sql("CREATE TABLE {} AS FROM {}", name, reading).text)
     for column in (column for column, type in types.items() if type == "BOOLEAN"):
         _make_boolean(connection, name, DuckDB.dialect.identifier(column))
     spellings: dict[str, str] = {}

@@ -21,7 +21,9 @@ class Index:
     def find(self, reference: Reference, node: Node, project: Project) -> Resource:
         if (project, reference) not in self._declared and project not in self._searched:
             self._search(project)
-        return self._declared.get((project, reference)) or undeclared(reference, node, project)
+        if (project, reference) not in self._declared:  # kept, since making it parses the model's code
+            self._declared[project, reference] = undeclared(reference, node, project)
+        return self._declared[project, reference]
 
     def resolve(self, reference: Reference, node: Node, project: Project) -> Placed:
         if reference in self._manifest.resources:

@@ -18,12 +18,17 @@ _SNAPSHOT = re.compile(r"\{%-?\s*snapshot\s+(\w+)\s*-?%\}(.*?)\{%-?\s*endsnapsho
 
 
 def snapshots_in(file: Path) -> dict[str, str]:
-    return dict(_SNAPSHOT.findall(file.read_text("utf-8-sig", "replace"))) if file.suffix == ".sql" else {}
+    return _snapshots(file, file.read_text("utf-8-sig", "replace"))
+
+
+def _snapshots(file: Path, text: str) -> dict[str, str]:
+    return dict(_SNAPSHOT.findall(text)) if file.suffix == ".sql" else {}
 
 
 def config_in(file: Path, name: str, renderer: Renderer) -> dict[str, Any]:
     """A value that only dbt could work out is UNKNOWN."""
-    text = snapshots_in(file).get(name) or file.read_text("utf-8-sig", "replace")
+    whole = file.read_text("utf-8-sig", "replace")
+    text = _snapshots(file, whole).get(name) or whole
     reader = _Reader(renderer)
     with suppress(SyntaxError, ValueError, TemplateSyntaxError):  # dbt builds no such model
         template = "".join(_python_configs(text)) if file.suffix == ".py" else _OTHER_OUTPUT.sub("", text)

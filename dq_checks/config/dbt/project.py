@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
-from pathspec import GitIgnoreSpec
 
 from dq_checks.config.dbt.macros import Macros
 from dq_checks.config.node import Entries, Node
@@ -16,6 +15,9 @@ from dq_checks.config.settings import Settings
 from dq_checks.config.sources import PROJECT_FILE, file_documents
 from dq_checks.config.templates import UNKNOWN, Renderer, TemplateError, Trace, UnsupportedError
 from dq_checks.errors import Problem
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 TEST_SECTIONS = ("tests", "data_tests")
 _DEFAULT_PATHS = {"model": "models", "seed": "seeds", "snapshot": "snapshots", "test": "tests", "macro": "macros"}
@@ -83,17 +85,19 @@ class Project:
         return (file for file in found if file.suffix.lower() in suffixes and file.is_file() and not self.ignores(file))
 
     def ignores(self, file: Path) -> bool:
-        return bool(self.root and self._ignored and self._ignored.match_file(os.path.relpath(file, self.root)))
+        return bool(self._ignored and self._ignored.match_file(os.path.relpath(file, self.root)))
 
     @cached_property
-    def _ignored(self) -> GitIgnoreSpec:
-        file = self.root / ".dbtignore" if self.root else None
-        lines = file.read_text("utf-8-sig", "replace").splitlines() if file and file.is_file() else []
+    def _ignored(self) -> "GitIgnoreSpec | None":
+        if not self.root or not (file := self.root / ".dbtignore").is_file():
+            return None
+        from pathspec import GitIgnoreSpec  # few configs need it, and every command would import it
+
         try:
-            return GitIgnoreSpec.from_lines(lines)
+            return GitIgnoreSpec.from_lines(file.read_text("utf-8-sig", "replace").splitlines())
         except ValueError as error:
             self._problems.append(Problem(str(file), None, str(error)))
-            return GitIgnoreSpec([])
+            return None
 
     def inherited(self, sections: Sequence[str], file: Path | None, names: Sequence[str] = ()) -> Entries:
         """The config that dbt_project.yml sets for something in a file. Deeper levels win."""
