@@ -216,10 +216,14 @@ class Table:
         """A column as a date or a timestamp, also where it is stored as text."""
         column = self.column(text)
         if column.type.family in (Family.TEXT, Family.ENUM):
-            return Fragment(self.dialect.cast(column, TIMESTAMPTZ), type=TIMESTAMPTZ)
+            return self.read_as_time(column)
         if not column.type.is_time:
             raise CheckError(f"'{text}' is of type {column.type_name}, not a date or a time")
         return column
+
+    def read_as_time(self, text: Sql) -> Sql:
+        """A fragment, because the cast can fail."""
+        return Fragment(self.dialect.cast(text, TIMESTAMPTZ), type=TIMESTAMPTZ)
 
     def moment(self, type: DataType, shift: Callable[[datetime], datetime] = lambda now: now) -> Sql:
         """The run's now, or a time worked out from it, in a form that compares with a column of the type."""

@@ -48,16 +48,16 @@ class Assets:
     def add(self, placed: Placed, node: Node, is_read: bool = False) -> Asset:
         """dbt may have several tables under one key, which does no harm while checks read only one of them."""
         asset = self._suite.assets.setdefault(placed.key, Asset(placed.key, node.place))
-        if (
-            placed.location
-            and is_read
-            and not (first := self._read.setdefault(placed.key, placed.location)).may_be(placed.location)
-        ):
-            node.refuse(
-                f"{first} and {placed.location} both have the key {placed.key}; give one its own meta.dagster.asset_key"
-            )
-        if placed.location and (not asset.built_at or self._read.get(placed.key) is placed.location):
+        if placed.location is None:
+            return asset
+        first_read = self._read.get(placed.key)
+        if is_read and first_read and not first_read.may_be(placed.location):
+            both = f"{first_read} and {placed.location} both have the key {placed.key}"
+            node.refuse(f"{both}; give one its own meta.dagster.asset_key")
+        if not asset.built_at or (is_read and not first_read):
             asset.built_at, asset.is_guess = placed.location, placed.is_guess
+        if is_read:
+            self._read.setdefault(placed.key, placed.location)
         return asset
 
     def require_known(self, asset: Asset, node: Node) -> None:

@@ -45,8 +45,8 @@ def doubtful_results(
     passed: set[str | None] = set()
     is_observed = _data_version(instance, check.asset_key) is not None
     if partitions is None:
-        records = instance.fetch_materializations(check.asset_key, limit=1).records
-        latest[None] = records[0].storage_id if records else 0
+        target = latest_materializations(instance, check.asset_key, []).get(None)
+        latest[None] = target.storage_id if target else 0
     elif partitions:
         only = list(partitions) if len(partitions) <= _IDS_PER_QUERY else None
         for info in instance.event_log_storage.get_asset_check_partition_info([check], partition_keys=only):

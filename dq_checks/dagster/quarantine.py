@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import dagster as dg
@@ -82,7 +83,7 @@ def build_quarantine_assets(
         for key in dict.fromkeys(check.asset for check in loaded.suite.checks)
     ]
     # A rule may refer to the valid rows of another asset.
-    known |= known_assets(spec for split in splits for spec in split.halves(automation_condition))
+    known |= known_assets(spec for split in splits for spec in split.halves)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", dg.PreviewWarning)
         return [split.definition(automation_condition, op_settings) for split in splits]
@@ -107,7 +108,8 @@ class _Quarantine:
     def _rules(self, storage: Storage) -> list[Check]:
         return [check for check in storage.suite.checks if check.asset == self._source]
 
-    def halves(self, condition: dg.AutomationCondition[Any] | None) -> list[dg.AssetSpec]:
+    @cached_property
+    def halves(self) -> list[dg.AssetSpec]:
         storage, source = self._storage, self._storage.assets[self._source]
         configured = storage.suite.assets[self._source]
         inherited = {
@@ -117,7 +119,6 @@ class _Quarantine:
         return [
             dg.AssetSpec(
                 key,
-                automation_condition=condition,
                 description=f"The rows of {self._source} that {verb} of its quarantine rules.",
                 group_name=self._spec.group_name,
                 partitions_def=self._spec.partitions_def,
@@ -146,7 +147,7 @@ class _Quarantine:
         own_resources = storage.own_resources(reads)
         return dg.multi_asset(
             name=f"{re.sub(r'[^A-Za-z0-9_]', '_', self._source)}_quarantine",
-            specs=[spec.replace_attributes(deps=deps) for spec in self.halves(condition)],
+            specs=[spec.replace_attributes(deps=deps, automation_condition=condition) for spec in self.halves],
             check_specs=[limit],
             required_resource_keys={storage.resource_key(key) for key in reads} - own_resources.keys(),
             resource_defs=own_resources or None,

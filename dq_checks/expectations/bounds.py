@@ -12,7 +12,7 @@ from dq_checks.binding import Table
 from dq_checks.errors import CheckError
 from dq_checks.expectations.base import Expectation
 from dq_checks.options import Bound
-from dq_checks.sql import FALSE, TIMESTAMPTZ, Family, Fragment, Sql, all_of, any_of, is_null, negated, sql
+from dq_checks.sql import FALSE, Family, Fragment, Sql, all_of, any_of, is_null, negated, sql
 from dq_checks.sql.values import parse_number, parse_time
 
 FLOAT_SLACK = Decimal("1e-9")
@@ -88,8 +88,7 @@ class Range:
             raise CheckError(
                 "the column is text, and the bound a number; cast it, or find the values that are no numbers"
             )
-        is_time = any(map(parse_time, bounds))
-        return Fragment(table.dialect.cast(text, TIMESTAMPTZ), type=TIMESTAMPTZ) if is_time else text
+        return table.read_as_time(text) if any(map(parse_time, bounds)) else text
 
     def contains_ratio(self, table: Table, numerator: Sql, denominator: Sql) -> Sql:
         """Exact, because nothing is divided."""

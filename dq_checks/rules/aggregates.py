@@ -70,11 +70,8 @@ class AggregateRule(Rule):
 
     def _undefined(self, claim: Claim, rows: Counts) -> Finding:
         message = f"Nothing to measure: {claim.subject} is undefined on {counted(rows.evaluated or 0, 'value')}"
-        message += (
-            f", which {'is' if rows.evaluated == 1 else 'are'} {self.passed_over}"
-            if rows.evaluated and self.passed_over
-            else ""
-        )
+        if rows.evaluated and self.passed_over:
+            message += f", which {'is' if rows.evaluated == 1 else 'are'} {self.passed_over}"
         verdict = "fail" if self.demands_data else when_undefined(self.table)
         return Finding(0, None, message, rows, if_empty=verdict)
 

@@ -1,6 +1,7 @@
 """Small real pipelines for the tests in this folder."""
 
 import dagster as dg
+import duckdb
 import pandas as pd
 import yaml
 from dagster_duckdb_pandas import DuckDBPandasIOManager
@@ -72,3 +73,8 @@ def partitioned(key, definition, values, deps=(), **arguments):
 
 def backfill(first, last):
     return {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}
+
+
+def change_by_hand(database, statement):
+    with duckdb.connect(database) as connection:
+        connection.execute(statement)

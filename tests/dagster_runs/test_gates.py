@@ -3,10 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import dagster as dg
-import duckdb
 import pandas as pd
 import pytest
-from pipelines import backfill, definitions, launch, on_x, partitioned, table
+from pipelines import backfill, change_by_hand, definitions, launch, on_x, partitioned, table
 
 from dq_checks import UsageError, require_upstream_checks, upstream_checks_passed
 from dq_checks.extending import ValueRule, sql
@@ -190,16 +189,12 @@ def test_the_guard_accepts_a_parent_without_checks_below_one_with_them(database,
 
 @pytest.mark.parametrize("partitions", [None, dg.StaticPartitionsDefinition(["eu"])])
 def test_on_external_data_the_run_that_measures_last_counts(database, instance, partitions):
-    def change(statement):
-        with duckdb.connect(database) as connection:
-            connection.execute(statement)
-
     @dg.asset(op_tags={"dagster/priority": "1"})
     def slow() -> None:
         meanwhile(defs, checks, instance=instance, tags=tags)
-        change("update public.a set x = null")
+        change_by_hand(database, "update public.a set x = null")
 
-    change("create schema public; create table public.a as select 'eu' part, 1 x")
+    change_by_hand(database, "create schema public; create table public.a as select 'eu' part, 1 x")
     source = dg.AssetSpec("a", partitions_def=partitions, metadata={"partition_expr": "part"})
     defs = definitions(database, [source, slow, guarded()], on_x(a="not_null"))
     checks, tags = dg.AssetSelection.all_asset_checks(), {"dagster/partition": "eu"} if partitions else {}

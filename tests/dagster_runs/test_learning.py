@@ -1,6 +1,5 @@
 import dagster as dg
-import duckdb
-from pipelines import backfill, definitions, launch, on_x, partitioned, table
+from pipelines import backfill, change_by_hand, definitions, launch, on_x, partitioned, table
 
 CHANGE = on_x(a="change: {metric: sum, min_value: 0}")
 CHECKS = dg.AssetSelection.all_asset_checks()
@@ -55,11 +54,6 @@ def test_a_rerun_that_crashes_leaves_its_partitions_history(database, instance):
     values["2024-01-01"] = ["no number"]
     assert not launch(defs, instance=instance, partition_key="2024-01-01").built
     assert previous(launch(defs, instance=instance, partition_key="2024-01-02")) == [7]
-
-
-def change_by_hand(database, statement):
-    with duckdb.connect(database) as connection:
-        connection.execute(statement)
 
 
 def test_what_was_materialized_only_once_learns_from_its_changes(database, instance):
